@@ -1,0 +1,32 @@
+//! Generates, from `proto/`, the gRPC service and the model that the rules are written against.
+
+#[path = "build/api.rs"]
+mod api;
+#[path = "build/fields.rs"]
+mod fields;
+#[path = "build/model.rs"]
+mod model;
+#[path = "build/wire.rs"]
+mod wire;
+
+use std::{env, error::Error, fs, path::PathBuf};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+fn main() -> Result<()> {
+    println!("cargo::rerun-if-changed=proto");
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+
+    let mut compiler = protox::Compiler::new(["proto"])?;
+    compiler.include_imports(true).include_source_info(true).open_file("kubeverdict/v1/service.proto")?;
+    fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
+    api::generate(compiler.file_descriptor_set())?;
+
+    let pool = compiler.descriptor_pool();
+    let resource = pool.get_message_by_name("kubeverdict.v1.Resource").ok_or("the protos lack Resource")?;
+    let messages = fields::resource_messages(&pool);
+    fs::write(out.join("model.rs"), model::structs(&messages, &resource)?)?;
+    fs::write(out.join("records.rs"), model::records(&messages)?)?;
+    fs::write(out.join("layouts.rs"), wire::layouts(&messages, &resource)?)?;
+    Ok(())
+}

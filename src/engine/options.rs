@@ -1,0 +1,54 @@
+//! What a caller may say about how to judge, and what it is told about a request that cannot be judged.
+
+use std::fmt::Display;
+
+use crate::manifest::FieldValidation;
+
+/// How to judge objects. Start from `Options::default()`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The release to judge by, such as `1.34`. Empty for the engine's default.
+    pub kubernetes_version: String,
+    /// The namespace of objects that name none. When empty it is the old object's, or `default`.
+    pub namespace: String,
+    /// What unknown and repeated keys lead to.
+    pub field_validation: FieldValidation,
+    /// Return each valid object with its defaults.
+    pub return_normalized: bool,
+    /// Skip an object of an unknown kind instead of refusing it.
+    pub skip_unknown_kinds: bool,
+    /// What is known of the cluster.
+    pub cluster: Cluster,
+}
+
+/// The settings and state of a cluster that verdicts depend on.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Cluster {
+    /// Refuse privileged containers.
+    pub deny_privileged: bool,
+    /// The ranges of Service addresses. Without them, nothing that depends on the ranges is refused.
+    pub service_cidrs: Vec<String>,
+    /// The range of node ports. Empty for `30000-32767`.
+    pub node_port_range: String,
+    /// Service addresses that are taken.
+    pub used_cluster_ips: Vec<String>,
+    /// Node ports that are taken.
+    pub used_node_ports: Vec<i32>,
+}
+
+/// Why a request got no verdict. A bad object is no such error: it gets an invalid verdict.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RequestError {
+    /// The request is malformed, for the reason given.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl RequestError {
+    pub(crate) fn invalid(why: impl Display) -> Self {
+        Self::Invalid(why.to_string())
+    }
+}

@@ -1,0 +1,144 @@
+//! The kinds that can be judged, by release, apiVersion and kind. A kind is one line in one of the tables here.
+
+mod cluster;
+mod extension;
+mod network;
+mod retired;
+mod storage;
+mod workloads;
+
+use std::{collections::HashMap, marker::PhantomData, sync::Arc};
+
+use serde::Serialize;
+
+use super::{Options, Release, built_in::BuiltIn};
+use crate::{
+    field::{Errors, Warnings},
+    manifest::Node,
+    rules::{Context, Kind},
+};
+
+/// A kind that can be judged.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct KindInfo {
+    /// Such as `apps/v1`.
+    pub api_version: String,
+    /// Such as `Deployment`.
+    pub kind: String,
+    /// Whether its objects live in a namespace.
+    pub namespaced: bool,
+    /// The release that has it. `openshift` and `custom` kinds are judged under any.
+    pub release: &'static str,
+    /// The subresources whose updates can be judged.
+    pub subresources: &'static [&'static str],
+    /// The JSON name of its member of the `Resource` message; empty for a custom kind.
+    pub resource_field: &'static str,
+}
+
+pub(super) const OPENSHIFT: &str = "openshift";
+pub(super) const CUSTOM: &str = "custom";
+
+/// Takes one kind's objects from their trees to their findings.
+pub(super) trait Validator: Send + Sync {
+    fn judge(&self, case: &Case) -> Findings;
+}
+
+/// One object to judge.
+pub(super) struct Case<'a> {
+    pub info: &'a KindInfo,
+    pub node: &'a Node<'a>,
+    pub old: Option<&'a Node<'a>>,
+    pub is_status_update: bool,
+    /// For an object that names none; empty for a cluster-scoped kind.
+    pub namespace: &'a str,
+    pub options: &'a Options,
+    pub context: &'a Context,
+}
+
+#[derive(Default)]
+pub(super) struct Findings {
+    pub errors: Errors,
+    pub warnings: Warnings,
+    pub normalized: Option<String>,
+}
+
+#[derive(Clone)]
+pub(super) struct Entry {
+    pub info: KindInfo,
+    pub validator: Arc<dyn Validator>,
+}
+
+/// A namespaced kind of the current release.
+fn namespaced<T: Kind + 'static>(api_version: &str, kind: &str) -> Entry {
+    Entry::of::<T, ()>(api_version, kind, true)
+}
+
+/// A cluster-scoped kind of the current release.
+fn cluster_scoped<T: Kind + 'static>(api_version: &str, kind: &str) -> Entry {
+    Entry::of::<T, ()>(api_version, kind, false)
+}
+
+impl Entry {
+    fn of<T: Kind<Edition> + 'static, Edition: 'static>(api_version: &str, kind: &str, namespaced: bool) -> Self {
+        let info = KindInfo {
+            api_version: api_version.to_owned(),
+            kind: kind.to_owned(),
+            namespaced,
+            release: Release::V1_34.name(),
+            subresources: if T::HAS_STATUS_RULES { &["status"] } else { &[] },
+            resource_field: T::RESOURCE_FIELD,
+        };
+        Self { info, validator: Arc::new(BuiltIn::<T, Edition>(PhantomData)) }
+    }
+
+    fn in_release(mut self, release: &'static str) -> Self {
+        self.info.release = release;
+        self
+    }
+
+    pub fn is_in(&self, release: Release) -> bool {
+        [release.name(), OPENSHIFT, CUSTOM].contains(&self.info.release)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Registry {
+    entries: Vec<Entry>,
+    by_kind: HashMap<String, Vec<usize>>,
+}
+
+impl Registry {
+    pub fn built_in() -> Self {
+        let tables =
+            [workloads::kinds, network::kinds, storage::kinds, cluster::kinds, extension::kinds, retired::kinds];
+        let mut registry = Self::default();
+        tables.iter().flat_map(|kinds| kinds()).for_each(|entry| registry.add(entry));
+        registry
+    }
+
+    pub fn add(&mut self, entry: Entry) {
+        self.by_kind.entry(entry.info.kind.clone()).or_default().push(self.entries.len());
+        self.entries.push(entry);
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter()
+    }
+
+    /// The entries of this name, of any apiVersion and release.
+    pub fn of_kind(&self, kind: &str) -> impl Iterator<Item = &Entry> {
+        self.by_kind.get(kind).into_iter().flatten().map(|index| &self.entries[*index])
+    }
+
+    pub fn find(&self, release: Release, api_version: &str, kind: &str) -> Option<&Entry> {
+        self.of_kind(kind).find(|entry| entry.info.api_version == api_version && entry.is_in(release))
+    }
+
+    /// The kind that a member of `Resource` stands for when its object does not say.
+    pub fn of_member(&self, member: &str, release: Release) -> Option<&Entry> {
+        let candidates = || self.entries().filter(|entry| entry.info.resource_field == member);
+        candidates().find(|entry| entry.is_in(release)).or_else(|| candidates().next())
+    }
+}

@@ -1,0 +1,7 @@
+//! Services, and the rest of the network.
+
+use super::Entry;
+
+pub fn kinds() -> Vec<Entry> {
+    vec![]
+}

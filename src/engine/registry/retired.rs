@@ -1,0 +1,7 @@
+//! The kinds of past releases, and OpenShift's.
+
+use super::Entry;
+
+pub fn kinds() -> Vec<Entry> {
+    vec![]
+}

@@ -1,0 +1,7 @@
+//! Volumes, storage and devices.
+
+use super::Entry;
+
+pub fn kinds() -> Vec<Entry> {
+    vec![]
+}

@@ -1,0 +1,119 @@
+//! Findings as callers get them. They serialize as the JSON form of the protobuf messages.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+/// One reason to refuse an object.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct FieldError {
+    /// The path that the API server reports, such as `spec.containers[0].name`.
+    pub field: String,
+    /// The class of fault.
+    #[serde(rename = "type")]
+    pub error_type: ErrorType,
+    /// The offending value as JSON, cut short when long. Empty when there is none, and for a Secret.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub bad_value: String,
+    /// What is wrong and how to mend it. The wording may change.
+    pub detail: String,
+    /// For text, the nearest node that exists.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<Position>,
+}
+
+/// The error without its path.
+impl Display for FieldError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.bad_value.as_str() {
+            "" => f.write_str(&self.detail),
+            value => write!(f, "{value}: {}", self.detail),
+        }
+    }
+}
+
+/// Something that is accepted but probably not meant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The path of the field.
+    pub field: String,
+    /// A stable name for the finding, such as `duplicate-env-name`.
+    pub code: &'static str,
+    /// What was found. The wording may change.
+    pub detail: String,
+    /// For text, the nearest node that exists.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position: Option<Position>,
+}
+
+/// A place in a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Position {
+    /// Counted from 1.
+    pub line: u32,
+    /// Counted from 1, in characters.
+    pub column: u32,
+}
+
+/// The classes of fault. All but the last two are Kubernetes' own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[non_exhaustive]
+pub enum ErrorType {
+    /// A value is missing.
+    #[serde(rename = "ERROR_TYPE_REQUIRED")]
+    Required,
+    /// A value is malformed or out of range.
+    #[serde(rename = "ERROR_TYPE_INVALID")]
+    Invalid,
+    /// A value is not among the choices.
+    #[serde(rename = "ERROR_TYPE_NOT_SUPPORTED")]
+    NotSupported,
+    /// A value or key that must be unique is repeated.
+    #[serde(rename = "ERROR_TYPE_DUPLICATE")]
+    Duplicate,
+    /// A value refers to something that the object lacks.
+    #[serde(rename = "ERROR_TYPE_NOT_FOUND")]
+    NotFound,
+    /// A well-formed value is not allowed here.
+    #[serde(rename = "ERROR_TYPE_FORBIDDEN")]
+    Forbidden,
+    /// A value is too long.
+    #[serde(rename = "ERROR_TYPE_TOO_LONG")]
+    TooLong,
+    /// A list or map has too many items.
+    #[serde(rename = "ERROR_TYPE_TOO_MANY")]
+    TooMany,
+    /// A value has the wrong JSON type.
+    #[serde(rename = "ERROR_TYPE_TYPE_INVALID")]
+    TypeInvalid,
+    /// The API server reports this fault as an internal error.
+    #[serde(rename = "ERROR_TYPE_INTERNAL")]
+    Internal,
+    /// The kind has no such field.
+    #[serde(rename = "ERROR_TYPE_UNKNOWN_FIELD")]
+    UnknownField,
+    /// The text is neither JSON nor YAML.
+    #[serde(rename = "ERROR_TYPE_SYNTAX")]
+    Syntax,
+}
+
+impl ErrorType {
+    /// The `reason` of a cause in Kubernetes' `Status`.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Required => "FieldValueRequired",
+            Self::Invalid | Self::UnknownField | Self::Syntax => "FieldValueInvalid",
+            Self::NotSupported => "FieldValueNotSupported",
+            Self::Duplicate => "FieldValueDuplicate",
+            Self::NotFound => "FieldValueNotFound",
+            Self::Forbidden => "FieldValueForbidden",
+            Self::TooLong => "FieldValueTooLong",
+            Self::TooMany => "FieldValueTooMany",
+            Self::TypeInvalid => "FieldValueTypeInvalid",
+            Self::Internal => "InternalError",
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The vocabulary that rules are written in: paths, the sinks for errors and warnings, formats and small checks.
+//!
+//! Nothing here allocates until something is wrong. Pass `format_args!`, not `format!`, and keep the offending value
+//! out of the detail: it travels in `bad_value`, where a Secret's can be withheld.
+
+mod change;
+mod checks;
+mod error;
+pub mod formats;
+mod path;
+mod seen;
+mod sink;
+mod wording;
+
+pub use change::Change;
+pub use error::{ErrorType, FieldError, Position, Warning};
+pub use formats::Format;
+pub use path::Path;
+pub use seen::Seen;
+pub use sink::{Errors, Warnings};
+pub use wording::{Choices, DidYouMean, nearest};

@@ -1,0 +1,129 @@
+//! Where errors and warnings are collected, up to a limit.
+
+use std::fmt::Display;
+
+use super::{Choices, DidYouMean, ErrorType, FieldError, Path, Warning, wording::cut_short};
+use crate::model::Viewed;
+
+const MAX_FINDINGS: usize = 100;
+const MAX_VALUE_BYTES: usize = 256;
+/// For paths and details, which can hold a key of any length.
+const MAX_TEXT_BYTES: usize = 2048;
+
+/// The errors of one object. Saying the same thing twice keeps it once.
+#[derive(Default)]
+pub struct Errors {
+    kept: Vec<FieldError>,
+    omitted: usize,
+    reported: usize,
+}
+
+impl Errors {
+    pub fn required(&mut self, at: Path, why: impl Display) {
+        self.add(at, ErrorType::Required, None, &why);
+    }
+
+    pub fn forbidden(&mut self, at: Path, why: impl Display) {
+        self.add(at, ErrorType::Forbidden, None, &why);
+    }
+
+    pub fn invalid(&mut self, at: Path, value: impl Viewed, why: impl Display) {
+        self.add(at, ErrorType::Invalid, Some(&value), &why);
+    }
+
+    pub fn type_invalid(&mut self, at: Path, value: impl Viewed, why: impl Display) {
+        self.add(at, ErrorType::TypeInvalid, Some(&value), &why);
+    }
+
+    pub fn not_found(&mut self, at: Path, value: impl Viewed, why: impl Display) {
+        self.add(at, ErrorType::NotFound, Some(&value), &why);
+    }
+
+    pub fn duplicate(&mut self, at: Path, value: impl Viewed) {
+        self.add(at, ErrorType::Duplicate, Some(&value), &"an earlier entry already has this; change or remove one");
+    }
+
+    pub fn not_supported(&mut self, at: Path, value: &str, choices: &[&str]) {
+        let why = format_args!("use {}{}", Choices(choices), DidYouMean(value, choices));
+        self.add(at, ErrorType::NotSupported, Some(&value), &why);
+    }
+
+    pub fn too_long(&mut self, at: Path, len: usize, max: usize) {
+        self.add(at, ErrorType::TooLong, None, &format_args!("is {len} bytes long; shorten it to {max} or fewer"));
+    }
+
+    pub fn too_many(&mut self, at: Path, len: usize, max: usize) {
+        self.add(at, ErrorType::TooMany, None, &format_args!("has {len} items; keep {max} or fewer"));
+    }
+
+    /// The general form, for an error whose type has no method with the wording wanted.
+    #[cold]
+    pub fn add(&mut self, at: Path, error_type: ErrorType, value: Option<&dyn Viewed>, why: &dyn Display) {
+        self.reported += 1;
+        if self.kept.len() == MAX_FINDINGS {
+            self.omitted += 1;
+            return;
+        }
+        self.keep(FieldError {
+            field: cut_short(&at, MAX_TEXT_BYTES),
+            error_type,
+            bad_value: value.map_or_else(String::new, |value| cut_short(&value.view().to_json(), MAX_VALUE_BYTES)),
+            detail: cut_short(why, MAX_TEXT_BYTES),
+            position: None,
+        });
+    }
+
+    fn keep(&mut self, error: FieldError) {
+        if self.kept.len() == MAX_FINDINGS {
+            self.omitted += 1;
+        } else if !self.kept.contains(&error) {
+            self.kept.push(error);
+        }
+    }
+
+    /// Runs some checks, and tells whether they found nothing.
+    pub fn passes(&mut self, checks: impl FnOnce(&mut Self)) -> bool {
+        let before = self.reported;
+        checks(self);
+        self.reported == before
+    }
+
+    /// Takes over the errors of a sink that some checks ran into on their own.
+    pub fn append(&mut self, other: Self) {
+        self.reported += other.reported;
+        self.omitted += other.omitted;
+        other.kept.into_iter().for_each(|error| self.keep(error));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.reported == 0
+    }
+
+    /// The errors that were kept, and the count of the rest.
+    pub fn finish(self) -> (Vec<FieldError>, usize) {
+        (self.kept, self.omitted)
+    }
+}
+
+/// The warnings of one object.
+#[derive(Default)]
+pub struct Warnings(Vec<Warning>);
+
+impl Warnings {
+    /// `code` is part of the API: lower-case words joined by `-`, never changed, and listed in the docs.
+    pub fn add(&mut self, at: Path, code: &'static str, why: impl Display) {
+        self.push(at, code, &why);
+    }
+
+    #[cold]
+    fn push(&mut self, at: Path, code: &'static str, why: &dyn Display) {
+        if self.0.len() < MAX_FINDINGS {
+            let (field, detail) = (cut_short(&at, MAX_TEXT_BYTES), cut_short(why, MAX_TEXT_BYTES));
+            self.0.push(Warning { field, code, detail, position: None });
+        }
+    }
+
+    pub fn finish(self) -> Vec<Warning> {
+        self.0
+    }
+}

@@ -1,0 +1,24 @@
+//! Tells, with no cluster, whether Kubernetes would accept an object or an update, and which fields are wrong.
+//!
+//! ```
+//! use kubeverdict::{Engine, Input, Options, Outcome};
+//!
+//! let manifest = "{apiVersion: v1, kind: ConfigMap, metadata: {name: Settings}}";
+//! let verdict = Engine::new().validate(Input::Manifest(manifest), &Options::default())?;
+//! assert_eq!(verdict.outcome, Outcome::Invalid);
+//! assert_eq!(verdict.errors[0].field, "metadata.name");
+//! # Ok::<(), kubeverdict::RequestError>(())
+//! ```
+
+mod engine;
+mod field;
+mod manifest;
+mod model;
+mod rules;
+
+pub use engine::{
+    Cluster, Engine, Input, KindInfo, ObjectReference, Operation, Options, Outcome, Release, RequestError, Status,
+    StatusCause, StatusDetails, Verdict,
+};
+pub use field::{ErrorType, FieldError, Position, Warning};
+pub use manifest::{FieldValidation, Limits};

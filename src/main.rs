@@ -1,0 +1,3 @@
+//! The `kubeverdict` program.
+
+fn main() {}

@@ -1,0 +1,91 @@
+//! Bounds on one document, charged while its tree is built.
+
+use super::tree::{Place, Unreadable};
+use crate::field::ErrorType;
+
+/// How large one object may be. An object past a limit is invalid, with an error that names the limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Its size as compact JSON, after YAML aliases are expanded.
+    pub object_bytes: usize,
+    /// How deep its lists and maps nest. Values above [`Limits::DEEPEST`] count as that.
+    pub depth: usize,
+    /// How many scalars, lists and maps it holds.
+    pub values: usize,
+}
+
+impl Limits {
+    /// The deepest nesting that is safe on a thread's default stack.
+    pub const DEEPEST: usize = 120;
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { object_bytes: 3 << 20, depth: 100, values: 250_000 }
+    }
+}
+
+/// What a tree, or a part of one, has taken.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cost {
+    pub bytes: usize,
+    pub values: usize,
+}
+
+pub(super) struct Budget {
+    limits: Limits,
+    pub spent: Cost,
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits: Limits { depth: limits.depth.min(Limits::DEEPEST), ..limits }, spent: Cost::default() }
+    }
+
+    /// Charges a string, with its quotes and the comma after it.
+    pub fn string(&mut self, len: usize) -> Result<(), Unreadable> {
+        self.charge(Cost { bytes: len + 3, values: 1 })
+    }
+
+    /// Charges a key, with its quotes and colon.
+    pub fn key(&mut self, len: usize) -> Result<(), Unreadable> {
+        self.charge(Cost { bytes: len + 3, values: 0 })
+    }
+
+    /// Charges any other value the least that it can take.
+    pub fn value(&mut self) -> Result<(), Unreadable> {
+        self.charge(Cost { bytes: 2, values: 1 })
+    }
+
+    /// Charges a list or map that has `depth` others around it.
+    pub fn collection(&mut self, depth: usize) -> Result<(), Unreadable> {
+        self.reach(depth + 1)?;
+        self.value()
+    }
+
+    pub fn reach(&self, depth: usize) -> Result<(), Unreadable> {
+        if depth > self.limits.depth {
+            return Err(refusal(ErrorType::TooMany, self.limits.depth, "levels of nesting (--max-depth)"));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn charge(&mut self, cost: Cost) -> Result<(), Unreadable> {
+        self.spent.bytes += cost.bytes;
+        self.spent.values += cost.values;
+        if self.spent.bytes > self.limits.object_bytes {
+            Err(refusal(ErrorType::TooLong, self.limits.object_bytes, "bytes (--max-object-bytes)"))
+        } else if self.spent.values > self.limits.values {
+            Err(refusal(ErrorType::TooMany, self.limits.values, "values (--max-values)"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+#[cold]
+fn refusal(error_type: ErrorType, limit: usize, what: &str) -> Unreadable {
+    Unreadable { error_type, detail: format!("the object is over the limit of {limit} {what}"), place: Place::Unknown }
+}

@@ -1,0 +1,17 @@
+//! From what callers send to the model: JSON, YAML and protobuf each fill one tree, which one decoder reads.
+
+mod decode;
+mod documents;
+mod json;
+mod limits;
+mod locate;
+mod tree;
+mod wire;
+mod yaml;
+mod yaml_scalar;
+
+pub use decode::{Decode, Decoder, FieldValidation};
+pub use documents::Text;
+pub use limits::Limits;
+pub use tree::{Node, Unreadable, Value};
+pub use wire::{Resource, read_resource};

@@ -1,0 +1,187 @@
+//! The tree that every input form is read into. It borrows its strings from the input where it can.
+
+use std::{borrow::Cow, collections::HashMap};
+
+use crate::{
+    field::{ErrorType, Position},
+    model::{Json, View, Viewed},
+};
+
+#[derive(Clone, Default)]
+pub struct Node<'a> {
+    pub value: Value<'a>,
+    /// Where the node starts; for the value of a map's entry, where its key does.
+    pub place: Place,
+}
+
+#[derive(Clone, Default)]
+pub enum Value<'a> {
+    #[default]
+    Null,
+    Bool(bool),
+    Int(i64),
+    /// Never a whole number that `Int` could hold.
+    Float(f64),
+    String(Cow<'a, str>),
+    List(Vec<Node<'a>>),
+    /// In the order written, each key once.
+    Map(Vec<Entry<'a>>),
+}
+
+#[derive(Clone)]
+pub struct Entry<'a> {
+    pub key: Cow<'a, str>,
+    pub node: Node<'a>,
+    pub origin: Origin,
+}
+
+/// How an entry came into its map.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Written,
+    /// Written more than once; this is the last.
+    Repeated,
+    /// Through YAML's `<<`.
+    Merged,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Place {
+    #[default]
+    Unknown,
+    /// Bytes from the start of the text. Lines are counted only if an error needs them.
+    Offset(usize),
+    At(Position),
+}
+
+/// Why a document gave no tree.
+pub struct Unreadable {
+    pub error_type: ErrorType,
+    pub detail: String,
+    pub place: Place,
+}
+
+impl Unreadable {
+    pub(super) fn syntax(detail: impl ToString, place: Place) -> Self {
+        Self { error_type: ErrorType::Syntax, detail: detail.to_string(), place }
+    }
+}
+
+impl<'a> From<Value<'a>> for Node<'a> {
+    fn from(value: Value<'a>) -> Self {
+        Self { value, place: Place::Unknown }
+    }
+}
+
+impl<'a> Node<'a> {
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entries().iter().find(|entry| entry.key == key).map(|entry| &entry.node)
+    }
+
+    /// The string under `key`, or `""`.
+    pub fn text_of(&self, key: &str) -> &str {
+        self.get(key).and_then(Self::as_str).unwrap_or("")
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.value {
+            Value::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn entries(&self) -> &[Entry<'a>] {
+        match &self.value {
+            Value::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    pub fn items(&self) -> &[Self] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => &[],
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+}
+
+impl<'a> Value<'a> {
+    /// kubectl sends `3.0` as `3`.
+    pub(super) fn number(number: f64) -> Self {
+        const LIMIT: f64 = i64::MAX as f64;
+        if number.fract() == 0.0 && number.abs() < LIMIT { Self::Int(number as i64) } else { Self::Float(number) }
+    }
+
+    /// A map in which, as for kubectl, the last entry of each key wins.
+    pub(super) fn map(mut entries: Vec<Entry<'a>>) -> Self {
+        const WORTH_HASHING: usize = 24;
+        let is_repeat = |(index, entry): (usize, &Entry)| entries[..index].iter().any(|other| other.key == entry.key);
+        if entries.len() <= WORTH_HASHING && !entries.iter().enumerate().any(is_repeat) {
+            return Self::Map(entries);
+        }
+        let mut places: HashMap<Cow<str>, usize> = HashMap::with_capacity(entries.len());
+        let mut kept: Vec<Entry> = Vec::with_capacity(entries.len());
+        for mut entry in entries.drain(..) {
+            let place = *places.entry(entry.key.clone()).or_insert(kept.len());
+            let Some(earlier) = kept.get_mut(place) else {
+                kept.push(entry);
+                continue;
+            };
+            if earlier.origin != Origin::Merged && entry.origin != Origin::Merged {
+                entry.origin = Origin::Repeated;
+            }
+            *earlier = entry;
+        }
+        Self::Map(kept)
+    }
+
+    /// For messages: "a list", "a number".
+    pub fn describe(&self) -> &'static str {
+        match self {
+            Self::Null => "null",
+            Self::Bool(_) => "a boolean",
+            Self::Int(_) | Self::Float(_) => "a number",
+            Self::String(_) => "a string",
+            Self::List(_) => "a list",
+            Self::Map(_) => "a map",
+        }
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub(super) fn new(key: impl Into<Cow<'a, str>>, node: Node<'a>) -> Self {
+        Self { key: key.into(), node, origin: Origin::Written }
+    }
+}
+
+/// So that a member typed as JSON can be decoded further.
+impl<'a> From<&'a Json> for Node<'a> {
+    fn from(json: &'a Json) -> Self {
+        Self::from(match json {
+            Json::Null => Value::Null,
+            Json::Bool(value) => Value::Bool(*value),
+            Json::Number(number) => number.as_i64().map_or(Value::number(number.as_f64().unwrap_or(0.0)), Value::Int),
+            Json::String(text) => Value::String(text.into()),
+            Json::Array(items) => Value::List(items.iter().map(Self::from).collect()),
+            Json::Object(map) => Value::Map(map.iter().map(|(key, value)| Entry::new(key, value.into())).collect()),
+        })
+    }
+}
+
+impl Viewed for Node<'_> {
+    fn view(&self) -> View<'_> {
+        match &self.value {
+            Value::Null => View::Null,
+            Value::Bool(value) => View::Bool(*value),
+            Value::Int(value) => View::Int(*value),
+            Value::Float(value) => View::Float(*value),
+            Value::String(text) => text.view(),
+            Value::List(items) => items.view(),
+            Value::Map(entries) => View::Record(entries.iter().map(|entry| (&*entry.key, entry.node.view())).collect()),
+        }
+    }
+}

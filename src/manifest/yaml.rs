@@ -1,0 +1,172 @@
+//! One YAML document to a tree, through libyaml's events: aliases and merge keys are resolved here.
+
+use std::{borrow::Cow, collections::HashMap};
+
+use libyaml_safer::{Encoding, Event, EventData, Mark, Parser, ScalarStyle};
+
+use super::{
+    limits::{Budget, Cost, Limits},
+    tree::{Entry, Node, Origin, Place, Unreadable, Value},
+    yaml_scalar,
+};
+use crate::field::Position;
+
+/// Reads the first document of `text`, which starts on `first_line`. A text of only comments has none.
+pub fn read(text: &str, first_line: u32, limits: Limits) -> Result<Option<Node<'static>>, Unreadable> {
+    let mut parser = Parser::new();
+    parser.set_input(text.as_bytes());
+    parser.set_encoding(Encoding::Utf8);
+    let mut reader =
+        Reader { parser, text, first_line, budget: Budget::new(limits), anchors: HashMap::new(), deepest: 0 };
+    loop {
+        let event = reader.next()?;
+        match event.data {
+            EventData::StreamStart { .. } | EventData::DocumentStart { .. } => {}
+            EventData::StreamEnd => return Ok(None),
+            _ => {
+                let start = reader.place(event.start_mark);
+                let node = reader.node(event, 0).map_err(|error| match error.place {
+                    Place::Unknown => Unreadable { place: start, ..error },
+                    _ => error,
+                })?;
+                reader.next()?;
+                return Ok(Some(node).filter(|node| !node.is_null()));
+            }
+        }
+    }
+}
+
+struct Reader<'a> {
+    parser: Parser<&'a [u8]>,
+    text: &'a str,
+    first_line: u32,
+    budget: Budget,
+    anchors: HashMap<String, Anchored>,
+    /// The greatest depth reached inside the node being read.
+    deepest: usize,
+}
+
+/// A node that aliases may repeat, and what each repeat costs.
+struct Anchored {
+    node: Node<'static>,
+    cost: Cost,
+    height: usize,
+}
+
+impl Reader<'_> {
+    fn next(&mut self) -> Result<Event, Unreadable> {
+        self.parser.parse().map_err(|error| {
+            let mark = error.problem_mark().unwrap_or_default();
+            let line = self.text.lines().nth(mark.line as usize).unwrap_or("");
+            let is_indented_by_tab = line.trim_start_matches(' ').starts_with('\t');
+            let cause = if is_indented_by_tab { "a tab cannot indent; use spaces" } else { error.problem() };
+            Unreadable::syntax(format_args!("this is not valid YAML: {cause}"), self.place(mark))
+        })
+    }
+
+    fn place(&self, mark: Mark) -> Place {
+        let count = |from_zero: u64, first: u32| u32::try_from(from_zero).unwrap_or(u32::MAX).saturating_add(first);
+        Place::At(Position { line: count(mark.line, self.first_line), column: count(mark.column, 1) })
+    }
+
+    fn node(&mut self, event: Event, depth: usize) -> Result<Node<'static>, Unreadable> {
+        let (place, before) = (self.place(event.start_mark), self.budget.spent);
+        let deepest_outside = std::mem::replace(&mut self.deepest, depth);
+        let (anchor, value) = match event.data {
+            EventData::Scalar { anchor, tag, value, style, .. } => {
+                let value = yaml_scalar::resolve(value, style == ScalarStyle::Plain, tag.as_deref())
+                    .map_err(|why| Unreadable::syntax(why, place))?;
+                match &value {
+                    Value::String(text) => self.budget.string(text.len())?,
+                    _ => self.budget.value()?,
+                }
+                (anchor, value)
+            }
+            EventData::SequenceStart { anchor, .. } => (anchor, self.list(depth)?),
+            EventData::MappingStart { anchor, .. } => (anchor, self.map(depth)?),
+            EventData::Alias { anchor } => (None, self.alias(&anchor, place, depth)?),
+            _ => return Err(Unreadable::syntax("this is not valid YAML: the document ends too early", place)),
+        };
+        let node = Node { value, place };
+        if let Some(anchor) = anchor {
+            let spent = self.budget.spent;
+            let cost = Cost { bytes: spent.bytes - before.bytes, values: spent.values - before.values };
+            // Anchors nest, and each keeps a copy: without this charge they could multiply the memory by the depth.
+            self.budget.charge(Cost { bytes: 0, values: cost.values })?;
+            self.anchors.insert(anchor, Anchored { node: node.clone(), cost, height: self.deepest - depth });
+        }
+        self.deepest = self.deepest.max(deepest_outside);
+        Ok(node)
+    }
+
+    fn alias(&mut self, anchor: &str, place: Place, depth: usize) -> Result<Value<'static>, Unreadable> {
+        let Some(anchored) = self.anchors.get(anchor) else {
+            let why = "this alias names no anchor that ends before it; quote the value if it should start with '*'";
+            return Err(Unreadable::syntax(why, place));
+        };
+        self.deepest = depth + anchored.height;
+        self.budget.reach(self.deepest)?;
+        self.budget.charge(anchored.cost)?;
+        Ok(anchored.node.value.clone())
+    }
+
+    fn list(&mut self, depth: usize) -> Result<Value<'static>, Unreadable> {
+        self.budget.collection(depth)?;
+        self.deepest = depth + 1;
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                Event { data: EventData::SequenceEnd, .. } => return Ok(Value::List(items)),
+                event => items.push(self.node(event, depth + 1)?),
+            }
+        }
+    }
+
+    fn map(&mut self, depth: usize) -> Result<Value<'static>, Unreadable> {
+        self.budget.collection(depth)?;
+        self.deepest = depth + 1;
+        let mut entries = Vec::new();
+        loop {
+            let event = self.next()?;
+            let is_merge = match &event.data {
+                EventData::MappingEnd => return Ok(Value::map(entries)),
+                EventData::Scalar { value, style: ScalarStyle::Plain, .. } => value == "<<",
+                _ => false,
+            };
+            let Node { value: key, place } = self.node(event, depth + 1)?;
+            self.budget.spent.values -= 1; // A key is no value.
+            let event = self.next()?;
+            let value = self.node(event, depth + 1)?.value;
+            if is_merge {
+                merge(&mut entries, value, place)?;
+            } else {
+                entries.push(Entry::new(key_text(key, place)?, Node { value, place }));
+            }
+        }
+    }
+}
+
+/// Of several maps the first wins. As for kubectl, what is merged also wins over keys written before the `<<`.
+fn merge<'a>(entries: &mut Vec<Entry<'a>>, value: Value<'a>, place: Place) -> Result<(), Unreadable> {
+    let maps = match value {
+        Value::List(items) => items,
+        map => vec![map.into()],
+    };
+    for map in maps.into_iter().rev() {
+        let Value::Map(merged) = map.value else {
+            return Err(Unreadable::syntax("'<<' merges only a map or a list of maps", place));
+        };
+        entries.extend(merged.into_iter().map(|entry| Entry { origin: Origin::Merged, ..entry }));
+    }
+    Ok(())
+}
+
+fn key_text(key: Value<'_>, place: Place) -> Result<Cow<'_, str>, Unreadable> {
+    match key {
+        Value::String(text) => Ok(text),
+        Value::Bool(value) => Ok(value.to_string().into()),
+        Value::Int(value) => Ok(value.to_string().into()),
+        Value::Float(value) => Ok((value as f32).to_string().into()),
+        other => Err(Unreadable::syntax(format_args!("{} cannot be a key; put it in quotes", other.describe()), place)),
+    }
+}

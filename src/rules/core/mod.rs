@@ -1,0 +1,3 @@
+//! The core group, `v1`.
+
+mod config_map;

@@ -1,0 +1,72 @@
+use crate::{
+    field::{Errors, Warnings},
+    manifest::Decode,
+    model::Object,
+};
+
+/// The rules of one kind. The engine calls them in this order, as the API server does:
+///
+/// - create: `set_defaults`, `prepare_create`, `validate`, `warnings`
+/// - update: `set_defaults`, `inherit`, `prepare_update`, `validate_update`, `update_warnings`
+/// - status update: `set_defaults`, `validate_status`
+///
+/// The engine itself fills in the namespace, a generated name and the uid, resets or keeps the status, and checks what
+/// all metadata has in common. A kind checks the format of its name, with [`super::meta::identity`].
+///
+/// `Edition` tells apart the rules of two releases that share a struct.
+pub trait Kind<Edition = ()>: Object + Decode {
+    const METADATA: MetadataRules = MetadataRules::Always;
+    /// `metadata.generation` starts at 1, whatever was sent.
+    const COUNTS_GENERATIONS: bool = false;
+    /// A create or an update writes `status` too, instead of ignoring it.
+    const WRITES_STATUS: bool = false;
+    /// `validate_status` is written, so updates of the `status` subresource can be judged.
+    const HAS_STATUS_RULES: bool = false;
+
+    /// Also runs on the old object of an update.
+    fn set_defaults(&mut self) {}
+
+    /// Drops fields behind closed feature gates, and fills in what creation generates.
+    fn prepare_create(&mut self, _cx: &Context) {}
+
+    /// Completes an old object that is a manifest, and has had `prepare_create`, to what a cluster would hold by now.
+    fn assume_stored(&mut self, _cx: &Context) {}
+
+    /// Takes over what the cluster filled in on the old object. Runs when the new one has no `resourceVersion`.
+    fn inherit(&mut self, _old: &Self) {}
+
+    /// Drops gated fields that the old object does not use, and keeps what an update cannot set.
+    fn prepare_update(&mut self, _old: &Self, _cx: &Context) {}
+
+    fn validate(&self, e: &mut Errors, cx: &Context);
+
+    /// Runs instead of `validate`, since the server relaxes or skips many rules on update.
+    fn validate_update(&self, _old: &Self, e: &mut Errors, cx: &Context) {
+        self.validate(e, cx);
+    }
+
+    /// `self` is the old object with the new metadata and status.
+    fn validate_status(&self, _old: &Self, _e: &mut Errors, _cx: &Context) {}
+
+    /// Runs on a valid object only.
+    fn warnings(&self, _w: &mut Warnings) {}
+
+    fn update_warnings(&self, _old: &Self, w: &mut Warnings) {
+        self.warnings(w);
+    }
+}
+
+/// When the rules that all metadata shares are checked.
+#[derive(Clone, Copy, PartialEq)]
+pub enum MetadataRules {
+    Always,
+    /// On a create, only once the kind's own rules pass.
+    OnceValid,
+    Never,
+}
+
+/// What rules may know beyond the object.
+#[derive(Clone, Copy, Default)]
+pub struct Context {
+    pub deny_privileged: bool,
+}

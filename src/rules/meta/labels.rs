@@ -1,0 +1,29 @@
+use crate::{field::ErrorType, rules::prelude::*};
+
+const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+
+/// The server reports a bad key or value at the map, not at the entry.
+pub fn labels(e: &mut Errors, at: Path, labels: &Map<String>) {
+    for (key, value) in labels {
+        if !QUALIFIED_NAME.accepts(key) {
+            e.invalid(at, key, format_args!("this key is not allowed: {}", QUALIFIED_NAME.explain(key)));
+        }
+        if !LABEL_VALUE.accepts(value) {
+            e.invalid(at, value, format_args!("the value of {key:?}: {}", LABEL_VALUE.explain(value)));
+        }
+    }
+}
+
+pub fn annotations(e: &mut Errors, at: Path, annotations: &Map<String>) {
+    // Unlike a label's key, an annotation's may have upper case in its prefix.
+    for key in annotations.keys().filter(|key| !QUALIFIED_NAME.accepts(key)) {
+        if !QUALIFIED_NAME.accepts(&key.to_lowercase()) {
+            e.invalid(at, key, format_args!("this key is not allowed: {}", QUALIFIED_NAME.hint));
+        }
+    }
+    let size: usize = annotations.iter().map(|(key, value)| key.len() + value.len()).sum();
+    if size > MAX_ANNOTATION_BYTES {
+        let why = format_args!("keys and values come to {size} bytes; keep them to {MAX_ANNOTATION_BYTES} in all");
+        e.add(at, ErrorType::TooLong, None, &why);
+    }
+}

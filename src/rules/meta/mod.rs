@@ -1,0 +1,9 @@
+//! Object metadata, labels and label selectors.
+
+mod labels;
+mod object;
+mod selector;
+
+pub use labels::{annotations, labels};
+pub use object::{common, common_update, drop_repeated_owners, identity, name, split_api_version, standard_finalizer};
+pub use selector::{SelectorValues, selector, selector_requirement, selector_with};

@@ -1,0 +1,133 @@
+//! The rules of an object's own `metadata`.
+
+use std::collections::HashMap;
+
+use super::{annotations, labels};
+use crate::{
+    field::Format,
+    model::meta_v1::{ObjectMeta, OwnerReference},
+    rules::prelude::*,
+};
+
+const METADATA: Path = Root("metadata");
+const STANDARD_FINALIZERS: &[&str] = &["kubernetes", "orphan", "foregroundDeletion"];
+
+/// What most kinds add to the common rules: the name's format, and finalizers that are standard or have a domain.
+pub fn identity(e: &mut Errors, metadata: &ObjectMeta, format: &Format) {
+    name(e, metadata, format);
+    for (at, finalizer) in METADATA.field("finalizers").each(&metadata.finalizers) {
+        standard_finalizer(e, at, finalizer);
+    }
+}
+
+/// The format of `name` and `generateName`. A missing name is among the common rules.
+pub fn name(e: &mut Errors, metadata: &ObjectMeta, format: &Format) {
+    let prefix = &metadata.generate_name;
+    if !prefix.is_empty() && !accepts_prefix(format, prefix) {
+        e.invalid(METADATA.field("generateName"), prefix, format.explain(prefix));
+    }
+    e.optional_format(METADATA.field("name"), &metadata.name, format);
+}
+
+fn accepts_prefix(format: &Format, prefix: &str) -> bool {
+    let takes_any_text = format.accepts("_");
+    match prefix.as_bytes() {
+        _ if takes_any_text => format.accepts(&format!("{prefix}a")),
+        // The server lets a final '-' pass by putting one letter in place of the last two bytes.
+        [start @ .., _, b'-'] => format.accepts(&format!("{}a", String::from_utf8_lossy(start))),
+        _ => format.accepts(prefix),
+    }
+}
+
+pub fn standard_finalizer(e: &mut Errors, at: Path, finalizer: &str) {
+    if !finalizer.contains('/') && !STANDARD_FINALIZERS.contains(&finalizer) {
+        e.invalid(at, finalizer, "put a domain before it, as in \"example.com/cleanup\"");
+    }
+}
+
+/// What holds for the metadata of every kind.
+pub fn common(e: &mut Errors, metadata: &ObjectMeta) {
+    if metadata.name.is_empty() {
+        e.required(METADATA.field("name"), "give the object a name, or a generateName");
+    }
+    e.optional_format(METADATA.field("namespace"), &metadata.namespace, &DNS_LABEL);
+    e.not_negative(METADATA.field("generation"), metadata.generation);
+    labels(e, METADATA.field("labels"), &metadata.labels);
+    annotations(e, METADATA.field("annotations"), &metadata.annotations);
+    owners(e, METADATA.field("ownerReferences"), &metadata.owner_references);
+    finalizers(e, METADATA.field("finalizers"), &metadata.finalizers);
+}
+
+/// What an update may not do to the metadata of any kind.
+pub fn common_update(e: &mut Errors, new: &ObjectMeta, old: &ObjectMeta) {
+    e.immutable(METADATA.field("name"), &new.name, &old.name);
+    e.immutable(METADATA.field("namespace"), &new.namespace, &old.namespace);
+    e.immutable(METADATA.field("uid"), &new.uid, &old.uid);
+    e.immutable(METADATA.field("deletionTimestamp"), &new.deletion_timestamp, &old.deletion_timestamp);
+    let (grace, old_grace) = (&new.deletion_grace_period_seconds, &old.deletion_grace_period_seconds);
+    e.immutable(METADATA.field("deletionGracePeriodSeconds"), grace, old_grace);
+    if old.deletion_timestamp.is_some() {
+        let known: Seen<_> = old.finalizers.iter().collect();
+        if !new.finalizers.iter().all(|finalizer| known.contains(&finalizer)) {
+            e.forbidden(METADATA.field("finalizers"), "the object is being deleted, so finalizers can only be removed");
+        }
+    }
+}
+
+/// The server reports these without the owner's index, so the detail gives it.
+fn owners(e: &mut Errors, at: Path, owners: &[OwnerReference]) {
+    for (index, owner) in owners.iter().enumerate() {
+        let (group, version) = split_api_version(&owner.api_version).unwrap_or_default();
+        if version.is_empty() {
+            let why = format_args!("give owner {index} an apiVersion such as \"v1\" or \"apps/v1\"");
+            e.invalid(at.field("apiVersion"), &owner.api_version, why);
+        }
+        for (field, value) in [("kind", &owner.kind), ("name", &owner.name), ("uid", &owner.uid)] {
+            if value.is_empty() {
+                e.invalid(at.field(field), value, format_args!("give owner {index} a {field}"));
+            }
+        }
+        if (group, version, &*owner.kind) == ("", "v1", "Event") {
+            e.invalid(at, owner, "an Event cannot own an object");
+        }
+    }
+    if let Some(second) = owners.iter().filter(|owner| owner.controller == Some(true)).nth(1) {
+        e.invalid(at, second, "only one owner can be the controller");
+    }
+}
+
+fn finalizers(e: &mut Errors, at: Path, finalizers: &[String]) {
+    for finalizer in finalizers {
+        e.format(at, finalizer, &QUALIFIED_NAME);
+    }
+    let has = |name: &str| finalizers.iter().any(|finalizer| finalizer == name);
+    if has("orphan") && has("foregroundDeletion") {
+        e.invalid(at, finalizers, "\"orphan\" and \"foregroundDeletion\" contradict each other; keep one");
+    }
+}
+
+/// Removes an owner that equals the last one kept with its uid, as the server does before it validates.
+pub fn drop_repeated_owners(metadata: &mut ObjectMeta, w: &mut Warnings) {
+    if metadata.owner_references.len() < 2 {
+        return;
+    }
+    let mut last_with_uid = HashMap::new();
+    for owner in std::mem::take(&mut metadata.owner_references) {
+        let kept = &mut metadata.owner_references;
+        if last_with_uid.get(&owner.uid).and_then(|index| kept.get(*index)) == Some(&owner) {
+            w.add(
+                METADATA.field("ownerReferences"),
+                "duplicate-owner",
+                "an owner is listed twice; the repeat is dropped",
+            );
+        } else {
+            last_with_uid.insert(owner.uid.clone(), kept.len());
+            kept.push(owner);
+        }
+    }
+}
+
+/// The group and the version, or `None` for more than one `/`.
+pub fn split_api_version(api_version: &str) -> Option<(&str, &str)> {
+    Some(api_version.split_once('/').unwrap_or(("", api_version))).filter(|(_, version)| !version.contains('/'))
+}

@@ -1,0 +1,78 @@
+//! Label selectors: their rules, and what they select.
+
+use super::labels;
+use crate::{
+    field::{Choices, DidYouMean},
+    model::meta_v1::{LabelSelector, LabelSelectorRequirement},
+    rules::prelude::*,
+};
+
+const OPERATORS: &[&str] = &["In", "NotIn", "Exists", "DoesNotExist"];
+
+/// What the `values` of an expression may be.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SelectorValues {
+    LabelValues,
+    /// Allowed where the old object already has such a value.
+    Any,
+}
+
+pub fn selector(e: &mut Errors, at: Path, selector: &LabelSelector) {
+    selector_with(e, at, selector, SelectorValues::LabelValues);
+}
+
+pub fn selector_with(e: &mut Errors, at: Path, selector: &LabelSelector, values: SelectorValues) {
+    labels(e, at.field("matchLabels"), &selector.match_labels);
+    for (at, requirement) in at.field("matchExpressions").each(&selector.match_expressions) {
+        selector_requirement(e, at, requirement, values);
+    }
+}
+
+pub fn selector_requirement(e: &mut Errors, at: Path, requirement: &LabelSelectorRequirement, allowed: SelectorValues) {
+    let LabelSelectorRequirement { key, operator, values } = requirement;
+    match operator.as_str() {
+        "In" | "NotIn" if values.is_empty() => {
+            e.required(at.field("values"), format_args!("the operator {operator} needs at least one value"));
+        }
+        "Exists" | "DoesNotExist" if !values.is_empty() => {
+            e.forbidden(at.field("values"), format_args!("the operator {operator} takes no values; remove them"));
+        }
+        known if OPERATORS.contains(&known) => {}
+        other => {
+            let why = format_args!("use {}{}", Choices(OPERATORS), DidYouMean(other, OPERATORS));
+            e.invalid(at.field("operator"), other, why);
+        }
+    }
+    e.format(at.field("key"), key, &QUALIFIED_NAME);
+    if allowed == SelectorValues::LabelValues {
+        for (at, value) in at.field("values").each(values) {
+            e.format(at, value, &LABEL_VALUE);
+        }
+    }
+}
+
+impl LabelSelector {
+    /// An empty selector selects everything.
+    pub fn is_empty(&self) -> bool {
+        self.match_labels.is_empty() && self.match_expressions.is_empty()
+    }
+
+    /// Whether it has no error, so that the server can match labels against it.
+    pub fn is_usable(&self) -> bool {
+        Errors::default().passes(|e| selector(e, Root(""), self))
+    }
+
+    pub fn selects(&self, labels: &Map<String>) -> bool {
+        self.match_labels.iter().all(|(key, value)| labels.get(key) == Some(value))
+            && self.match_expressions.iter().all(|requirement| {
+                let value = labels.get(&requirement.key);
+                let is_listed = value.is_some_and(|value| requirement.values.contains(value));
+                match requirement.operator.as_str() {
+                    "In" => is_listed,
+                    "NotIn" => !is_listed,
+                    "Exists" => value.is_some(),
+                    _ => value.is_none(),
+                }
+            })
+    }
+}

@@ -1,0 +1,6 @@
+//! The engine, through its public API.
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a test stops at what it cannot go on without")]
+
+mod cases;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,136 @@
+//! Reads the case files under `tests/cases/`. Their format is in `docs/contributing.md`.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// One document of a case file.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct Group {
+    base: Value,
+    #[serde(default)]
+    options: Value,
+    /// Definitions that the objects need, as paths under `tests/crds/`.
+    #[serde(default)]
+    crds: Vec<String>,
+    cases: Vec<Case>,
+}
+
+/// A case, with its objects and options completed from its group.
+#[derive(Deserialize, Clone)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Case {
+    pub name: String,
+    #[serde(default)]
+    pub object: Value,
+    pub old: Option<Value>,
+    #[serde(default)]
+    pub subresource: String,
+    /// The JSON form of the `Options` message.
+    #[serde(default)]
+    pub options: Value,
+    #[serde(skip)]
+    pub crds: Vec<PathBuf>,
+    /// All errors, each as `FIELD TYPE` or `FIELD TYPE: part of the detail`.
+    #[serde(default)]
+    pub errors: Vec<String>,
+    /// All warnings, each as `FIELD CODE`. Not compared when left out.
+    pub warnings: Option<Vec<String>>,
+    /// A part of the normalized object.
+    pub contains: Option<Value>,
+    /// Why a bare API server cannot confirm this case.
+    pub unconfirmed: Option<String>,
+}
+
+impl Case {
+    /// Each error as its `FIELD TYPE`, and the part of its detail that is pinned.
+    pub fn expected_errors(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.errors.iter().map(|error| error.split_once(": ").unwrap_or((error, "")))
+    }
+}
+
+/// Every case whose file's path holds the text of the variable `CASES`.
+pub fn load() -> Vec<Case> {
+    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
+    let wanted = std::env::var("CASES").unwrap_or_default();
+    let mut cases = Vec::new();
+    for path in files(&tests.join("cases")) {
+        let file = path.strip_prefix(&tests).unwrap().display().to_string();
+        if !file.contains(&wanted) {
+            continue;
+        }
+        for document in serde_yaml_ng::Deserializer::from_str(&fs::read_to_string(&path).unwrap()) {
+            let group = Group::deserialize(document).unwrap_or_else(|error| panic!("{file}: {error}"));
+            let object = |patch: &Value| expand(&patched(&group.base, patch), 0);
+            cases.extend(group.cases.iter().map(|case| Case {
+                name: format!("{file}: {}", case.name),
+                object: object(&case.object),
+                old: case.old.as_ref().map(object),
+                options: patched(&group.options, &case.options),
+                crds: group.crds.iter().map(|name| tests.join("crds").join(name)).collect(),
+                ..case.clone()
+            }));
+        }
+    }
+    cases
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths.into_iter().flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+}
+
+/// A JSON merge patch, in which a map with the keys `0`, `1`, ... patches those items of a list.
+fn patched(base: &Value, patch: &Value) -> Value {
+    let Value::Object(changes) = patch else {
+        return if patch.is_null() { base.clone() } else { patch.clone() };
+    };
+    if changes.contains_key("$repeat") {
+        return patch.clone();
+    }
+    if let Some(mut items) = base.as_array().cloned().filter(|_| !changes.is_empty())
+        && let Ok(indexes) = changes.keys().map(|key| key.parse::<usize>()).collect::<Result<Vec<_>, _>>()
+    {
+        for (index, change) in indexes.into_iter().zip(changes.values()) {
+            items[index] = patched(&items[index], change);
+        }
+        return items.into();
+    }
+    let mut members = base.as_object().cloned().unwrap_or_default();
+    for (key, change) in changes {
+        let before = members.remove(key).unwrap_or_default();
+        if !change.is_null() {
+            members.insert(key.clone(), patched(&before, change));
+        }
+    }
+    members.into()
+}
+
+/// Spells out `{$repeat: N, text: T}`, `{$repeat: N, item: I}` and `{$repeat: N, key: K, value: V}`.
+///
+/// `$i` in a string is the count of the nearest repeat, from 1; alone it is a number.
+fn expand(value: &Value, count: u64) -> Value {
+    let text =
+        |text: &str, count: u64| if count == 0 { text.to_owned() } else { text.replace("$i", &count.to_string()) };
+    match value {
+        Value::String(string) if string == "$i" && count > 0 => json!(count),
+        Value::String(string) => text(string, count).into(),
+        Value::Array(items) => items.iter().map(|item| expand(item, count)).collect(),
+        Value::Object(members) => match (value["$repeat"].as_u64(), value["text"].as_str(), value["key"].as_str()) {
+            (Some(times), Some(piece), _) => {
+                let [before, after] = ["before", "after"].map(|end| value[end].as_str().unwrap_or(""));
+                text(&[before, &piece.repeat(times as usize), after].concat(), count).into()
+            }
+            (Some(times), _, Some(key)) => (1..=times).map(|i| (text(key, i), expand(&value["value"], i))).collect(),
+            (Some(times), _, _) => (1..=times).map(|i| expand(&value["item"], i)).collect(),
+            _ => members.iter().map(|(key, member)| (text(key, count), expand(member, count))).collect(),
+        },
+        other => other.clone(),
+    }
+}

@@ -3,6 +3,7 @@
 //! Nothing here allocates until something is wrong. Pass `format_args!`, not `format!`, and keep the offending value
 //! out of the detail: it travels in `bad_value`, where a Secret's can be withheld.
 
+mod amount;
 mod change;
 mod checks;
 mod error;

@@ -8,6 +8,7 @@ mod change;
 mod checks;
 mod error;
 pub mod formats;
+pub mod ip;
 mod path;
 mod seen;
 mod sink;

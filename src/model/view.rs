@@ -35,7 +35,9 @@ pub trait Viewed {
 
 impl<'a> View<'a> {
     pub(super) fn record(keys: &[&'a str], members: &[&'a dyn Viewed]) -> Self {
-        Self::Record(keys.iter().zip(members).filter_map(|(key, &member)| Some((*key, member.view_if_set()?))).collect())
+        Self::Record(
+            keys.iter().zip(members).filter_map(|(key, &member)| Some((*key, member.view_if_set()?))).collect(),
+        )
     }
 
     fn is_zero(&self) -> bool {

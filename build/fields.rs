@@ -24,6 +24,8 @@ pub enum Item {
     Json,
     Quantity,
     IntOrString,
+    SchemaOrList,
+    SchemaOrBool,
     Strings,
     Time,
     MicroTime,
@@ -45,6 +47,8 @@ pub fn item(field: &FieldDescriptor) -> crate::Result<Item> {
         Kind::Message(message) => match (message.full_name(), holds(field).as_str()) {
             ("google.protobuf.Value", "HOLDS_QUANTITY") => Item::Quantity,
             ("google.protobuf.Value", "HOLDS_INT_OR_STRING") => Item::IntOrString,
+            ("google.protobuf.Value", "HOLDS_SCHEMA_OR_LIST") => Item::SchemaOrList,
+            ("google.protobuf.Value", "HOLDS_SCHEMA_OR_BOOL") => Item::SchemaOrBool,
             ("google.protobuf.Value", _) => Item::Json,
             ("google.protobuf.ListValue", _) => Item::Strings,
             ("google.protobuf.Timestamp", "HOLDS_MICRO_TIME") => Item::MicroTime,

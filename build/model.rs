@@ -107,6 +107,8 @@ fn rust_type(field: &FieldDescriptor) -> Result<String> {
         Item::Json => "Json",
         Item::Quantity => "Quantity",
         Item::IntOrString => "IntOrString",
+        Item::SchemaOrList => "SchemaOrList",
+        Item::SchemaOrBool => "SchemaOrBool",
         Item::Strings => "Vec<String>",
         Item::Time => "Time",
         Item::MicroTime => "MicroTime",

@@ -30,7 +30,7 @@ fn describe(field: &FieldDescriptor, messages: &[MessageDescriptor]) -> Result<S
         Item::Int32 => "Int32",
         Item::Int64 => "Int64",
         Item::Double => "Double",
-        Item::Json | Item::Quantity | Item::IntOrString => "Value",
+        Item::Json | Item::SchemaOrList | Item::SchemaOrBool | Item::Quantity | Item::IntOrString => "Value",
         Item::Strings => "ListValue",
         Item::Time => "Time",
         Item::MicroTime => "MicroTime",

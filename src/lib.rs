@@ -10,6 +10,7 @@
 //! # Ok::<(), kubeverdict::RequestError>(())
 //! ```
 
+mod custom;
 mod engine;
 mod field;
 mod manifest;

@@ -10,7 +10,7 @@ use base64::{
 use super::tree::{Entry, Node, Origin, Value};
 use crate::{
     field::{ErrorType, Errors, Path, Warnings, nearest},
-    model::{Base64, Given, IntOrString, Json, Map, MicroTime, Quantity, Time},
+    model::{Base64, Given, IntOrString, Json, Map, MicroTime, Quantity, SchemaOrBool, SchemaOrList, Time},
 };
 
 /// What unknown and repeated keys lead to.
@@ -121,6 +121,14 @@ impl Decoder {
                 None => self.unknown_field(at, &entry.key, keys),
             }
         }
+    }
+
+    /// Reads a value in which the server does not look for unknown or repeated keys.
+    pub fn read_leniently<T: Decode + Default>(&mut self, node: &Node, at: Path) -> T {
+        let field_validation = std::mem::replace(&mut self.field_validation, FieldValidation::Ignore);
+        let value = self.read(node, at);
+        self.field_validation = field_validation;
+        value
     }
 
     fn whole_number<T: TryFrom<i64> + Default + Display>(&mut self, node: &Node, at: Path, range: [T; 2]) -> T {
@@ -277,6 +285,27 @@ impl Decode for Json {
                 Self::Object(entries.iter().map(member).collect())
             }
         };
+    }
+}
+
+impl Decode for SchemaOrList {
+    fn decode(&mut self, node: &Node, at: Path, decoder: &mut Decoder) {
+        // The server takes any scalar for an empty list.
+        match node.value {
+            Value::Map(_) => *self = Self::Schema(decoder.read_leniently(node, at)),
+            Value::List(_) => *self = Self::List(decoder.read_leniently(node, at)),
+            _ => {}
+        }
+    }
+}
+
+impl Decode for SchemaOrBool {
+    fn decode(&mut self, node: &Node, at: Path, decoder: &mut Decoder) {
+        match node.value {
+            Value::Map(_) => *self = Self::Schema(decoder.read_leniently(node, at)),
+            Value::Bool(value) => *self = Self::Bool(value),
+            _ => decoder.mistyped(node, at, "a schema, true or false"),
+        }
     }
 }
 

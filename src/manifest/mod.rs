@@ -13,5 +13,5 @@ mod yaml_scalar;
 pub use decode::{Decode, Decoder, FieldValidation};
 pub use documents::Text;
 pub use limits::Limits;
-pub use tree::{Node, Unreadable, Value};
+pub use tree::{Entry, Node, Unreadable, Value};
 pub use wire::{Resource, read_resource};

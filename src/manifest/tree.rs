@@ -107,6 +107,22 @@ impl<'a> Node<'a> {
     pub fn is_null(&self) -> bool {
         matches!(self.value, Value::Null)
     }
+
+    /// The same tree, with strings of its own.
+    pub fn into_owned(self) -> Node<'static> {
+        let owned = |text: Cow<str>| Cow::Owned(text.into_owned());
+        let entry = |Entry { key, node, origin }| Entry { key: owned(key), node: node.into_owned(), origin };
+        let value = match self.value {
+            Value::Null => Value::Null,
+            Value::Bool(value) => Value::Bool(value),
+            Value::Int(number) => Value::Int(number),
+            Value::Float(number) => Value::Float(number),
+            Value::String(text) => Value::String(owned(text)),
+            Value::List(items) => Value::List(items.into_iter().map(Self::into_owned).collect()),
+            Value::Map(entries) => Value::Map(entries.into_iter().map(entry).collect()),
+        };
+        Node { value, place: self.place }
+    }
 }
 
 impl<'a> Value<'a> {
@@ -153,7 +169,7 @@ impl<'a> Value<'a> {
 }
 
 impl<'a> Entry<'a> {
-    pub(super) fn new(key: impl Into<Cow<'a, str>>, node: Node<'a>) -> Self {
+    pub fn new(key: impl Into<Cow<'a, str>>, node: Node<'a>) -> Self {
         Self { key: key.into(), node, origin: Origin::Written }
     }
 }

@@ -4,6 +4,7 @@
 
 mod int_or_string;
 mod quantity;
+mod sub_schema;
 mod time;
 mod view;
 
@@ -12,6 +13,7 @@ use std::ops::{Deref, DerefMut};
 pub use generated::*;
 pub use int_or_string::IntOrString;
 pub use quantity::Quantity;
+pub use sub_schema::{SchemaOrBool, SchemaOrList};
 pub use time::{MicroTime, Time};
 pub use view::{View, Viewed};
 

@@ -22,6 +22,13 @@ impl Errors {
         !list.is_empty()
     }
 
+    /// Required when the list is empty, and Invalid when `*` is not alone in it.
+    pub fn names_or_wildcard(&mut self, at: Path, list: &[String]) {
+        if self.not_empty(at, list) && list.len() > 1 && list.iter().any(|item| item == "*") {
+            self.invalid(at, list, "\"*\" covers everything; list nothing beside it");
+        }
+    }
+
     /// Invalid unless the text has the format. No format but a label's value takes empty text.
     pub fn format(&mut self, at: Path, value: &str, format: &Format) -> bool {
         let accepted = format.accepts(value);

@@ -12,6 +12,7 @@ pub mod ip;
 mod path;
 mod seen;
 mod sink;
+mod url;
 mod wording;
 
 pub use change::Change;
@@ -20,4 +21,5 @@ pub use formats::Format;
 pub use path::Path;
 pub use seen::Seen;
 pub use sink::{Errors, Warnings};
+pub use url::Url;
 pub use wording::{Choices, DidYouMean, nearest};

@@ -3,6 +3,7 @@
 mod kind;
 pub mod meta;
 
+pub mod admission;
 pub mod core;
 
 pub use kind::{Context, Kind, MetadataRules};

@@ -1,0 +1,6 @@
+//! `admissionregistration.k8s.io`: webhooks and policies.
+
+mod binding;
+pub mod endpoint;
+pub mod matching;
+mod webhook;

@@ -10,12 +10,15 @@
 //! # Ok::<(), kubeverdict::RequestError>(())
 //! ```
 
+#[doc(hidden)]
+pub mod cli;
 mod custom;
 mod engine;
 mod field;
 mod manifest;
 mod model;
 mod rules;
+mod server;
 
 pub use engine::{
     Cluster, Engine, Input, KindInfo, ObjectReference, Operation, Options, Outcome, Release, RequestError, Status,

@@ -1,3 +1,8 @@
 //! The `kubeverdict` program.
 
-fn main() {}
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    kubeverdict::cli::main()
+}

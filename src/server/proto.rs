@@ -1,0 +1,131 @@
+//! The generated messages of `kubeverdict.v1`, and their conversions to and from the engine's types.
+
+mod generated {
+    tonic::include_proto!("kubeverdict.v1");
+}
+
+pub use generated::{
+    validation_service_server::{ValidationService, ValidationServiceServer},
+    *,
+};
+
+use crate::RequestError;
+
+/// The encoded `FileDescriptorSet` of the API.
+pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
+
+impl TryFrom<Options> for crate::Options {
+    type Error = RequestError;
+
+    fn try_from(options: Options) -> Result<Self, RequestError> {
+        let Options { kubernetes_version, namespace, field_validation, return_normalized, skip_unknown_kinds, cluster } =
+            options;
+        let field_validation = match FieldValidation::try_from(field_validation) {
+            Ok(FieldValidation::Unspecified | FieldValidation::Strict) => crate::FieldValidation::Strict,
+            Ok(FieldValidation::Warn) => crate::FieldValidation::Warn,
+            Ok(FieldValidation::Ignore) => crate::FieldValidation::Ignore,
+            Err(unknown) => return Err(RequestError::invalid(format_args!("options.field_validation: {unknown}"))),
+        };
+        let Cluster { deny_privileged, service_cidrs, node_port_range, used_cluster_ips, used_node_ports } =
+            cluster.unwrap_or_default();
+        let cluster =
+            crate::Cluster { deny_privileged, service_cidrs, node_port_range, used_cluster_ips, used_node_ports };
+        Ok(Self { kubernetes_version, namespace, field_validation, return_normalized, skip_unknown_kinds, cluster })
+    }
+}
+
+impl From<crate::Verdict> for Verdict {
+    fn from(verdict: crate::Verdict) -> Self {
+        let status = verdict.status().map(Status::from);
+        let crate::ObjectReference { api_version, kind, namespace, name } = verdict.object;
+        let outcome = match verdict.outcome {
+            crate::Outcome::Valid => Outcome::Valid,
+            crate::Outcome::Invalid => Outcome::Invalid,
+            crate::Outcome::Skipped => Outcome::Skipped,
+        };
+        let operation = match verdict.operation {
+            crate::Operation::Create => Operation::Create,
+            crate::Operation::Update => Operation::Update,
+        };
+        Self {
+            outcome: outcome.into(),
+            operation: operation.into(),
+            object: Some(ObjectReference { api_version, kind, namespace, name }),
+            source: verdict.source,
+            position: verdict.position.map(Position::from),
+            errors: verdict.errors.into_iter().map(FieldError::from).collect(),
+            omitted_errors: verdict.omitted_errors,
+            warnings: verdict.warnings.into_iter().map(Warning::from).collect(),
+            status,
+            normalized: verdict.normalized.unwrap_or_default(),
+        }
+    }
+}
+
+impl From<crate::Position> for Position {
+    fn from(crate::Position { line, column }: crate::Position) -> Self {
+        Self { line, column }
+    }
+}
+
+impl From<crate::FieldError> for FieldError {
+    fn from(crate::FieldError { field, error_type, bad_value, detail, position }: crate::FieldError) -> Self {
+        let r#type = ErrorType::from(error_type).into();
+        Self { field, r#type, bad_value, detail, position: position.map(Position::from) }
+    }
+}
+
+impl From<crate::ErrorType> for ErrorType {
+    fn from(error_type: crate::ErrorType) -> Self {
+        match error_type {
+            crate::ErrorType::Required => Self::Required,
+            crate::ErrorType::Invalid => Self::Invalid,
+            crate::ErrorType::NotSupported => Self::NotSupported,
+            crate::ErrorType::Duplicate => Self::Duplicate,
+            crate::ErrorType::NotFound => Self::NotFound,
+            crate::ErrorType::Forbidden => Self::Forbidden,
+            crate::ErrorType::TooLong => Self::TooLong,
+            crate::ErrorType::TooMany => Self::TooMany,
+            crate::ErrorType::TypeInvalid => Self::TypeInvalid,
+            crate::ErrorType::Internal => Self::Internal,
+            crate::ErrorType::UnknownField => Self::UnknownField,
+            crate::ErrorType::Syntax => Self::Syntax,
+        }
+    }
+}
+
+impl From<crate::Warning> for Warning {
+    fn from(crate::Warning { field, code, detail, position }: crate::Warning) -> Self {
+        Self { field, code: code.to_owned(), detail, position: position.map(Position::from) }
+    }
+}
+
+impl From<crate::Status> for Status {
+    fn from(status: crate::Status) -> Self {
+        let crate::StatusDetails { name, group, kind, causes } = status.details;
+        let cause =
+            |crate::StatusCause { reason, message, field }| StatusCause { reason: reason.to_owned(), message, field };
+        Self {
+            kind: status.kind.to_owned(),
+            api_version: status.api_version.to_owned(),
+            status: status.status.to_owned(),
+            message: status.message,
+            reason: status.reason.to_owned(),
+            details: Some(StatusDetails { name, group, kind, causes: causes.into_iter().map(cause).collect() }),
+            code: status.code.into(),
+        }
+    }
+}
+
+impl From<&crate::KindInfo> for Kind {
+    fn from(info: &crate::KindInfo) -> Self {
+        Self {
+            api_version: info.api_version.clone(),
+            kind: info.kind.clone(),
+            namespaced: info.namespaced,
+            release: info.release.to_owned(),
+            subresources: info.subresources.iter().map(|&name| name.to_owned()).collect(),
+            resource_field: info.resource_field.to_owned(),
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! A pod's `volumes`, and the sources that it shares with a PersistentVolume.
+
+mod defaults;
+mod drivers;
+mod files;
+pub mod paths;
+mod source;
+mod warnings;
+
+pub(super) use defaults::set_driver_defaults;
+pub use defaults::{drop_gated, set_defaults};
+pub use drivers::csi_driver_name;
+pub(super) use drivers::iscsi_interface_name;
+pub(super) use source::{Source, exactly_one, given};
+pub(super) use warnings::removed_driver;
+pub use warnings::warnings;
+
+use super::claim_spec;
+use crate::{
+    model::{
+        Viewed,
+        core_v1::{
+            EmptyDirVolumeSource, EphemeralVolumeSource, ImageVolumeSource, PersistentVolumeClaimVolumeSource, Volume,
+        },
+        meta_v1::ObjectMeta,
+    },
+    rules::prelude::*,
+};
+
+/// The volumes that a mount or a device may name. The server counts only those without an error.
+#[derive(Default)]
+pub struct Declared<'a> {
+    names: Seen<&'a str>,
+    claims: Seen<&'a str>,
+}
+
+impl<'a> Declared<'a> {
+    pub fn contains(&self, name: &'a str) -> bool {
+        self.names.contains(&name)
+    }
+
+    /// Whether the volume comes from a claim, as a block device must.
+    pub fn is_claim(&self, name: &'a str) -> bool {
+        self.claims.contains(&name)
+    }
+
+    fn add(&mut self, volume: &'a Volume) {
+        self.names.insert(&volume.name);
+        if volume.persistent_volume_claim.is_some() || volume.ephemeral.is_some() {
+            self.claims.insert(&volume.name);
+        }
+    }
+}
+
+/// `pod_name` is empty for a template, and `old` is empty for a create.
+pub fn volumes<'a>(e: &mut Errors, at: Path, volumes: &'a [Volume], pod_name: &str, old: &[Volume]) -> Declared<'a> {
+    let token_paths = files::TokenPaths::after(old);
+    let mut declared = Declared::default();
+    for (at, volume) in at.each(volumes) {
+        let is_valid = e.passes(|e| {
+            e.required_format(at.field("name"), &volume.name, &DNS_LABEL);
+            if declared.contains(&volume.name) {
+                e.duplicate(at.field("name"), &volume.name);
+            }
+            let chosen = source(e, at, volume, token_paths);
+            if let Some(iscsi) = volume.iscsi.as_ref().filter(|iscsi| iscsi.initiator_name.is_some()) {
+                drivers::iscsi_interface_name(e, at.field("name"), &volume.name, &iscsi.target_portal);
+            }
+            if chosen == Some("ephemeral") && !pod_name.is_empty() && !volume.name.is_empty() {
+                generated_claim_name(e, at.field("name"), pod_name, &volume.name);
+            }
+        });
+        if is_valid {
+            declared.add(volume);
+        }
+    }
+    if !pod_name.is_empty() {
+        no_generated_claim_is_named(e, at, volumes, pod_name);
+    }
+    declared
+}
+
+fn source(e: &mut Errors, at: Path, volume: &Volume, token_paths: files::TokenPaths) -> Option<&'static str> {
+    let projected = volume.projected.as_deref().map(|source| files::Projected { source, token_paths });
+    let sources = [
+        ("emptyDir", given(&volume.empty_dir)),
+        ("hostPath", given(&volume.host_path)),
+        ("gitRepo", given(&volume.git_repo)),
+        ("gcePersistentDisk", given(&volume.gce_persistent_disk)),
+        ("awsElasticBlockStore", given(&volume.aws_elastic_block_store)),
+        ("secret", given(&volume.secret)),
+        ("nfs", given(&volume.nfs)),
+        ("iscsi", given(&volume.iscsi)),
+        ("glusterfs", given(&volume.glusterfs)),
+        ("flocker", given(&volume.flocker)),
+        ("persistentVolumeClaim", given(&volume.persistent_volume_claim)),
+        ("rbd", given(&volume.rbd)),
+        ("cinder", given(&volume.cinder)),
+        ("cephfs", given(&volume.cephfs)),
+        ("quobyte", given(&volume.quobyte)),
+        ("downwardAPI", given(&volume.downward_api)),
+        ("fc", given(&volume.fc)),
+        ("flexVolume", given(&volume.flex_volume)),
+        ("configMap", given(&volume.config_map)),
+        ("azureFile", given(&volume.azure_file)),
+        ("vsphereVolume", given(&volume.vsphere_volume)),
+        ("photonPersistentDisk", given(&volume.photon_persistent_disk)),
+        ("portworxVolume", given(&volume.portworx_volume)),
+        ("azureDisk", given(&volume.azure_disk)),
+        ("storageos", given(&volume.storageos)),
+        ("projected", projected.as_ref().map(|projected| projected as &dyn Source)),
+        ("scaleIO", given(&volume.scale_io)),
+        ("csi", given(&volume.csi)),
+        ("ephemeral", given(&volume.ephemeral)),
+        ("image", given(&volume.image)),
+    ];
+    let chosen = exactly_one(e, at, &sources);
+    if chosen.is_none() {
+        // A volume without any source defaults to emptyDir, so this one had only a gated source.
+        e.required(at, "image volumes are dropped while the ImageVolume feature gate is off; use another source");
+    }
+    chosen
+}
+
+fn generated_claim_name(e: &mut Errors, at: Path, pod_name: &str, volume_name: &str) {
+    let claim = format!("{pod_name}-{volume_name}");
+    if !DNS_SUBDOMAIN.accepts(&claim) {
+        let why = DNS_SUBDOMAIN.explain(&claim);
+        e.invalid(
+            at,
+            volume_name,
+            format_args!("its claim is named after the pod and the volume, and that name: {why}"),
+        );
+    }
+}
+
+fn no_generated_claim_is_named(e: &mut Errors, at: Path, volumes: &[Volume], pod_name: &str) {
+    let ephemeral: Seen<_> = volumes.iter().filter(|volume| volume.ephemeral.is_some()).map(|v| &*v.name).collect();
+    for (at, volume) in at.each(volumes) {
+        if let Some(claim) = &volume.persistent_volume_claim
+            && let Some(suffix) = claim.claim_name.strip_prefix(pod_name).and_then(|rest| rest.strip_prefix('-'))
+            && ephemeral.contains(&suffix)
+        {
+            let why = "this claim belongs to an ephemeral volume of the pod; mount that volume instead";
+            e.invalid(at.field("persistentVolumeClaim.claimName"), &claim.claim_name, why);
+        }
+    }
+}
+
+impl Source for EmptyDirVolumeSource {
+    fn check(&self, e: &mut Errors, at: Path) {
+        if self.size_limit.as_ref().is_some_and(|limit| limit.is_negative()) {
+            e.forbidden(at.field("sizeLimit"), "use a size of 0 or more");
+        }
+    }
+}
+
+impl Source for PersistentVolumeClaimVolumeSource {
+    fn check(&self, e: &mut Errors, at: Path) {
+        e.present(at.field("claimName"), &self.claim_name);
+    }
+}
+
+impl Source for EphemeralVolumeSource {
+    fn check(&self, e: &mut Errors, at: Path) {
+        let at = at.field("volumeClaimTemplate");
+        let Some(template) = &self.volume_claim_template else {
+            return e.required(at, "describe the claim to create for the pod");
+        };
+        template_metadata(e, at.field("metadata"), &template.metadata);
+        claim_spec::validate(e, at.field("spec"), &template.spec, None);
+    }
+}
+
+fn template_metadata(e: &mut Errors, at: Path, metadata: &ObjectMeta) {
+    meta::labels(e, at.field("labels"), &metadata.labels);
+    meta::annotations(e, at.field("annotations"), &metadata.annotations);
+    for field in metadata.view().keys().into_iter().filter(|field| !matches!(*field, "labels" | "annotations")) {
+        // The server lowers only the first letter of Go's field name.
+        let field = if field == "uid" { "uID" } else { field };
+        e.forbidden(at.field(field), "a claim template's metadata takes only labels and annotations; remove this");
+    }
+}
+
+impl Source for ImageVolumeSource {
+    fn check(&self, e: &mut Errors, at: Path) {
+        e.required_one_of(at.field("pullPolicy"), &self.pull_policy, &["Always", "IfNotPresent", "Never"]);
+    }
+}

@@ -1,0 +1,31 @@
+//! File paths, for volumes and their mounts.
+
+use crate::rules::prelude::*;
+
+/// A path without a `..` step.
+pub fn no_backsteps(e: &mut Errors, at: Path, path: &str) {
+    if has_backstep(path) {
+        e.invalid(at, path, "write the path without a \"..\" step");
+    }
+}
+
+/// A path that stays inside a volume. It may be empty.
+pub fn descending(e: &mut Errors, at: Path, path: &str) {
+    if path.starts_with('/') {
+        e.invalid(at, path, "the path is relative to the volume; remove the leading '/'");
+    }
+    no_backsteps(e, at, path);
+}
+
+/// The path of a file that the kubelet writes into a volume.
+pub(super) fn file(e: &mut Errors, at: Path, path: &str) {
+    e.present(at, path);
+    descending(e, at, path);
+    if path.starts_with("..") && !has_backstep(path) {
+        e.invalid(at, path, "names that start with \"..\" are kept for the kubelet; choose another");
+    }
+}
+
+fn has_backstep(path: &str) -> bool {
+    path.split('/').any(|step| step == "..")
+}

@@ -27,11 +27,13 @@ impl<T: Kind<Edition>, Edition> Validator for BuiltIn<T, Edition> {
             meta::drop_repeated_owners(metadata, &mut warnings);
         }
         Self::complete(&mut object, case);
-        match Self::old_object(&object, case) {
+        let old = Self::old_object(&object, case);
+        match &old {
             None => Self::create(&mut object, case, &mut errors, &mut warnings),
-            Some(old) => Self::update(&mut object, &old, case, &mut errors, &mut warnings),
+            Some(old) => Self::update(&mut object, old, case, &mut errors, &mut warnings),
         }
         let normalized = (case.options.return_normalized && errors.is_empty()).then(|| {
+            object.canonicalize(old.as_ref());
             object.set_type(&case.info.api_version, &case.info.kind);
             object.view().to_json()
         });
@@ -43,6 +45,9 @@ impl<T: Kind<Edition>, Edition> BuiltIn<T, Edition> {
     fn complete(object: &mut T, case: &Case) {
         if let Some(metadata) = object.metadata_mut() {
             metadata::settle_namespace(metadata, case.namespace);
+        }
+        if let Some(namespace) = object.bare_namespace().filter(|namespace| namespace.is_empty()) {
+            case.namespace.clone_into(namespace);
         }
         object.set_defaults();
     }

@@ -23,6 +23,11 @@ pub trait Kind<Edition = ()>: Object + Decode {
     /// `validate_status` is written, so updates of the `status` subresource can be judged.
     const HAS_STATUS_RULES: bool = false;
 
+    /// Where a kind without `metadata` keeps its namespace, for the engine to fill in.
+    fn bare_namespace(&mut self) -> Option<&mut String> {
+        None
+    }
+
     /// Also runs on the old object of an update.
     fn set_defaults(&mut self) {}
 
@@ -54,6 +59,9 @@ pub trait Kind<Edition = ()>: Object + Decode {
     fn update_warnings(&self, _old: &Self, w: &mut Warnings) {
         self.warnings(w);
     }
+
+    /// Rewrites what the server stores in another form than it judges. Runs last, and only for `normalized`.
+    fn canonicalize(&mut self, _old: Option<&Self>) {}
 }
 
 /// When the rules that all metadata shares are checked.

@@ -5,6 +5,7 @@ use super::{
     input::{Document, Form},
     registry::{Case, Entry, Findings},
     unknown_kind,
+    verdict::group_of,
 };
 use crate::{
     field::{ErrorType, Path::Root, formats::DNS_LABEL},
@@ -90,6 +91,24 @@ impl<'a> Judge<'a> {
         };
         let operation = if old.is_some() { Operation::Update } else { Operation::Create };
         Ok(verdict(outcome, operation, object, findings, document))
+    }
+
+    /// The identity of a document as it would be judged, without judging it.
+    pub fn reference(&self, document: &Document) -> Option<ObjectReference> {
+        let mut object = self.identify(document.tree.as_ref().ok()?, &document.form);
+        let is_in_group = |entry: &&Entry| group_of(&entry.info.api_version) == object.group();
+        if self.engine.registry.of_kind(&object.kind).find(is_in_group).is_some_and(|entry| !entry.info.namespaced) {
+            object.namespace.clear();
+        } else if object.namespace.is_empty() {
+            or(&self.options.namespace, "default").clone_into(&mut object.namespace);
+        }
+        Some(object)
+    }
+
+    /// The verdict on a document that the caller does not want judged.
+    pub fn skip(&self, document: &Document) -> Verdict {
+        let object = self.reference(document).unwrap_or_default();
+        verdict(Outcome::Skipped, Operation::Create, object, Findings::default(), document)
     }
 
     /// The identity as written, with the kind and version that a typed object may leave out.

@@ -1,6 +1,7 @@
 //! From a request to a verdict, without I/O. The server and the command line both call this.
 
 mod built_in;
+mod bundle;
 mod input;
 mod judge;
 mod metadata;
@@ -10,6 +11,7 @@ mod release;
 mod unknown_kind;
 mod verdict;
 
+pub use bundle::{Bundle, Source, Summary};
 pub use input::Input;
 pub use options::{Cluster, Options, RequestError};
 pub use registry::KindInfo;
@@ -67,6 +69,11 @@ impl Engine {
         let judge = Judge::new(self, options)?;
         let (object, old) = (object.read("resource", self.limits)?, old.read("old_resource", self.limits)?);
         judge.document(&object, Some(Old::new(&old, subresource)?))
+    }
+
+    /// Judges every object of some texts, and gives one verdict each, in order.
+    pub fn validate_bundle(&self, bundle: &Bundle, options: &Options) -> Result<Vec<Verdict>, RequestError> {
+        bundle::judge(self, bundle, options)
     }
 
     /// Every kind that can be judged, under any release.

@@ -45,6 +45,12 @@ pub enum RequestError {
     /// The request is malformed, for the reason given.
     #[error("{0}")]
     Invalid(String),
+    /// A bundle is past one of its limits, which the text names.
+    #[error("{0}")]
+    OverLimit(String),
+    /// A bundle's deadline passed before all of it was judged.
+    #[error("the deadline passed before every object was judged")]
+    DeadlineExceeded,
 }
 
 impl RequestError {

@@ -85,8 +85,12 @@ pub struct ObjectReference {
 impl ObjectReference {
     /// The API group; empty for the core group.
     pub fn group(&self) -> &str {
-        self.api_version.split_once('/').map_or("", |(group, _)| group)
+        group_of(&self.api_version)
     }
+}
+
+pub(super) fn group_of(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
 }
 
 /// Kubernetes' `Status` of a refusal, which kubectl and client libraries read.

@@ -26,8 +26,45 @@ impl<'a> Text<'a> {
 
     /// The documents that hold something, read one at a time.
     pub fn documents(&self, limits: Limits) -> impl Iterator<Item = Result<Node<'a>, Unreadable>> + use<'a> {
-        Documents { text: self.text, limits, next: 0, section_end: None, counted: (0, 1) }
+        Piece { text: self.text, start: 0, first_line: 1 }.documents(limits)
     }
+
+    /// The text cut at the first `---` after each `size` bytes.
+    pub fn pieces(&self, size: usize) -> impl Iterator<Item = Piece<'a>> + use<'a> {
+        let text = self.text;
+        let piece = move |start: usize, first_line| {
+            let from = start.saturating_add(size).min(text.len());
+            let end = memmem::find(&text.as_bytes()[from..], b"\n---").map_or(text.len(), |at| from + at + 1);
+            Piece { text: &text[..end], start, first_line }
+        };
+        std::iter::successors(Some(piece(0, 1)), move |last| {
+            (last.text.len() < text.len()).then(|| piece(last.text.len(), line_after(last.first_line, last.as_str())))
+        })
+    }
+}
+
+/// A run of whole documents, which can be read apart from the rest of its text.
+#[derive(Clone, Copy)]
+pub struct Piece<'a> {
+    /// From the start of the text, so that offsets hold, to the end of the piece.
+    text: &'a str,
+    start: usize,
+    first_line: u32,
+}
+
+impl<'a> Piece<'a> {
+    pub fn as_str(self) -> &'a str {
+        &self.text[self.start..]
+    }
+
+    pub fn documents(self, limits: Limits) -> impl Iterator<Item = Result<Node<'a>, Unreadable>> {
+        let Self { text, start, first_line } = self;
+        Documents { text, limits, next: start, section_end: None, counted: (start, first_line) }
+    }
+}
+
+fn line_after(line: u32, passed: &str) -> u32 {
+    line.saturating_add(memchr_iter(b'\n', passed.as_bytes()).count().try_into().unwrap_or(u32::MAX))
 }
 
 struct Documents<'a> {
@@ -124,8 +161,7 @@ impl<'a> Documents<'a> {
 
     fn yaml(&mut self, start: usize, end: usize) -> Result<Option<Node<'a>>, Unreadable> {
         let (offset, line) = self.counted;
-        let passed = memchr_iter(b'\n', &self.text.as_bytes()[offset..start]).count();
-        self.counted = (start, line.saturating_add(passed.try_into().unwrap_or(u32::MAX)));
+        self.counted = (start, line_after(line, &self.text[offset..start]));
 
         let section = &self.text[start..end];
         let is_blank =

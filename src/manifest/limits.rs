@@ -1,6 +1,6 @@
 //! Bounds on one document, charged while its tree is built.
 
-use super::tree::{Place, Unreadable};
+use super::tree::{Node, Place, Unreadable, Value};
 use crate::field::ErrorType;
 
 /// How large one object may be. An object past a limit is invalid, with an error that names the limit.
@@ -62,6 +62,24 @@ impl Budget {
     pub fn collection(&mut self, depth: usize) -> Result<(), Unreadable> {
         self.reach(depth + 1)?;
         self.value()
+    }
+
+    /// Charges a tree that is already built.
+    pub fn tree(&mut self, node: &Node, depth: usize) -> Result<(), Unreadable> {
+        match &node.value {
+            Value::String(text) => self.string(text.len()),
+            Value::List(items) => {
+                self.collection(depth)?;
+                items.iter().try_for_each(|item| self.tree(item, depth + 1))
+            }
+            Value::Map(entries) => {
+                self.collection(depth)?;
+                entries
+                    .iter()
+                    .try_for_each(|entry| self.key(entry.key.len()).and_then(|()| self.tree(&entry.node, depth + 1)))
+            }
+            _ => self.value(),
+        }
     }
 
     pub fn reach(&self, depth: usize) -> Result<(), Unreadable> {

@@ -4,6 +4,7 @@ mod decode;
 mod documents;
 mod json;
 mod limits;
+mod lists;
 mod locate;
 mod tree;
 mod wire;
@@ -11,7 +12,7 @@ mod yaml;
 mod yaml_scalar;
 
 pub use decode::{Decode, Decoder, FieldValidation};
-pub use documents::Text;
+pub use documents::{Piece, Text};
 pub use limits::Limits;
 pub use tree::{Entry, Node, Unreadable, Value};
 pub use wire::{Resource, read_resource};

@@ -104,6 +104,19 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// About how many bytes of memory the tree holds.
+    pub fn weight(&self) -> usize {
+        match &self.value {
+            Value::String(text) => text.len(),
+            Value::List(items) => items.capacity() * size_of::<Self>() + items.iter().map(Self::weight).sum::<usize>(),
+            Value::Map(entries) => {
+                let inside = entries.iter().map(|entry| entry.key.len() + entry.node.weight());
+                entries.capacity() * size_of::<Entry>() + inside.sum::<usize>()
+            }
+            _ => 0,
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.value, Value::Null)
     }

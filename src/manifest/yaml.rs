@@ -1,6 +1,10 @@
 //! One YAML document to a tree, through libyaml's events: aliases and merge keys are resolved here.
 
-use std::{borrow::Cow, collections::HashMap};
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    io::{Chain, Read},
+};
 
 use libyaml_safer::{Encoding, Event, EventData, Mark, Parser, ScalarStyle};
 
@@ -14,7 +18,9 @@ use crate::field::Position;
 /// Reads the first document of `text`, which starts on `first_line`. A text of only comments has none.
 pub fn read(text: &str, first_line: u32, limits: Limits) -> Result<Option<Node<'static>>, Unreadable> {
     let mut parser = Parser::new();
-    parser.set_input(text.as_bytes());
+    // kubectl ends the last line, which shows in a block scalar there. libyaml-safer panics on one that is not ended.
+    let line_end: &[u8] = if text.ends_with('\n') { b"" } else { b"\n" };
+    parser.set_input(text.as_bytes().chain(line_end));
     parser.set_encoding(Encoding::Utf8);
     let mut reader =
         Reader { parser, text, first_line, budget: Budget::new(limits), anchors: HashMap::new(), deepest: 0 };
@@ -37,7 +43,7 @@ pub fn read(text: &str, first_line: u32, limits: Limits) -> Result<Option<Node<'
 }
 
 struct Reader<'a> {
-    parser: Parser<&'a [u8]>,
+    parser: Parser<Chain<&'a [u8], &'a [u8]>>,
     text: &'a str,
     first_line: u32,
     budget: Budget,

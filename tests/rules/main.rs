@@ -1,6 +1,8 @@
 //! The engine, through its public API.
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test stops at what it cannot go on without")]
 
+mod bundles;
 mod cases;
+mod reading;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,0 +1,87 @@
+//! Finds the old object that a new one replaces.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Allowance, Bundle, Part};
+use crate::{
+    engine::{ObjectReference, RequestError, input::Document, judge::Judge},
+    manifest::Limits,
+};
+
+#[derive(Default)]
+pub(super) struct OldObjects<'a> {
+    /// By identity without the version, then by the name of the source.
+    found: HashMap<ObjectReference, HashMap<&'a str, Document<'a>>>,
+    /// Sources with a document that could not be read, and so might be anything's counterpart.
+    broken_sources: HashSet<&'a str>,
+}
+
+pub(super) enum Counterpart<'a> {
+    None,
+    Found(&'a Document<'a>),
+    Unusable(&'static str),
+}
+
+impl<'a> OldObjects<'a> {
+    pub fn read(
+        bundle: &Bundle<'a>,
+        judge: &Judge,
+        limits: Limits,
+        allowance: &Allowance,
+    ) -> Result<Self, RequestError> {
+        let parts = Part::all(bundle.old_sources);
+        let keep = |document: Document<'a>| {
+            allowance.admit_document()?;
+            allowance.hold_document(&document).map(|()| document)
+        };
+        let read = bundle.map(&parts, |part| part.documents(limits).map(keep).collect::<Result<Vec<_>, _>>())?;
+
+        let mut old = Self::default();
+        for (part, documents) in parts.iter().zip(read) {
+            for document in documents {
+                if document.tree.is_err() {
+                    old.broken_sources.insert(part.source);
+                } else if let Some(key) = key(judge, &document) {
+                    old.found.entry(key).or_default().insert(part.source, document);
+                }
+            }
+        }
+        Ok(old)
+    }
+
+    pub fn counterpart(&self, judge: &Judge, new: &Document, source: &str) -> Counterpart<'_> {
+        if self.found.is_empty() && self.broken_sources.is_empty() {
+            return Counterpart::None;
+        }
+        let Some(key) = key(judge, new) else { return Counterpart::None };
+        let candidates = self.found.get(&key);
+        let old = match candidates.and_then(|candidates| candidates.get(source)) {
+            Some(old) => old,
+            None if self.broken_sources.contains(source) => {
+                return Counterpart::Unusable("the old source of this name has a document that cannot be read");
+            }
+            None => match candidates.map(|candidates| (candidates.len(), candidates.values().next())) {
+                Some((1, Some(only))) => only,
+                Some(_) => {
+                    return Counterpart::Unusable("several old sources hold it, and none has this source's name");
+                }
+                None => return Counterpart::None,
+            },
+        };
+        if api_version(old) == api_version(new) {
+            Counterpart::Found(old)
+        } else {
+            Counterpart::Unusable("the old object has another apiVersion")
+        }
+    }
+}
+
+fn api_version<'a>(document: &'a Document) -> &'a str {
+    document.tree.as_ref().map_or("", |node| node.text_of("apiVersion"))
+}
+
+/// An object without a name of its own is always new.
+fn key(judge: &Judge, document: &Document) -> Option<ObjectReference> {
+    let object = judge.reference(document).filter(|object| !object.name.is_empty() && !object.kind.is_empty())?;
+    Some(ObjectReference { api_version: object.group().to_owned(), ..object })
+}

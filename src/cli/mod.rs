@@ -1,11 +1,20 @@
 //! The command line. It is public only so that the program can call it.
 
+mod check;
 mod engine_flags;
+mod files;
+mod kinds;
+mod report;
 mod serve;
+mod triage;
 
-use std::{error::Error, process::ExitCode};
+use std::{
+    error::Error,
+    io::{self, BufWriter, Write},
+    process::ExitCode,
+};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Tells, with no cluster, whether Kubernetes would accept an object or an update, and which fields are wrong.
 #[derive(Parser)]
@@ -19,6 +28,15 @@ struct Cli {
 enum Command {
     /// Run the gRPC and HTTP service
     Serve(Box<serve::Serve>),
+    /// Judge the manifests in files, folders or standard input
+    Check(Box<check::Check>),
+    /// List the kinds that can be judged
+    Kinds(kinds::Kinds),
+    /// Print the script that completes commands and flags in a shell
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command ended. An error is printed as one line.
@@ -31,9 +49,28 @@ const TROUBLE: u8 = 2;
 pub fn main() -> ExitCode {
     let exit = match Cli::parse().command {
         Command::Serve(serve) => serve.run(),
+        Command::Check(check) => check.run(),
+        Command::Kinds(kinds) => kinds.run(),
+        Command::Completions { shell } => completions(shell),
     };
     exit.unwrap_or_else(|error| {
         eprintln!("error: {error}");
         ExitCode::from(TROUBLE)
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> Exit {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "kubeverdict", &mut script);
+    print(|out| out.write_all(&script))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Writes to standard output. A reader that stops early, as `head` does, is no error.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+    write(&mut out).and_then(|()| out.flush()).or_else(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(error),
     })
 }

@@ -1,0 +1,210 @@
+//! `kubeverdict check`: the engine on files, folders or standard input.
+
+use std::{
+    collections::HashMap,
+    io::{self, IsTerminal},
+    path::PathBuf,
+    process::ExitCode,
+    time::Duration,
+};
+
+use clap::{Args, ValueEnum};
+use globset::{Glob, GlobSet};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{
+    Exit,
+    engine_flags::EngineFlags,
+    files::{self, File},
+    report::{Format, Report},
+    triage,
+};
+use crate::{Bundle, Cluster, FieldValidation, Options, Source, Summary};
+
+#[derive(Args)]
+pub struct Check {
+    /// Files, or folders to search for .yaml, .yml and .json files; '-' or none for standard input
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// The manifests before the change; an object with a counterpart there is judged as an update
+    #[arg(long, env = "KUBEVERDICT_OLD", value_name = "PATH")]
+    old: Vec<PathBuf>,
+
+    /// The form of the report
+    #[arg(long, short, env = "KUBEVERDICT_OUTPUT", value_name = "FORMAT", default_value = "text")]
+    output: Format,
+
+    /// The namespace of objects that name none
+    #[arg(long, short, env = "KUBEVERDICT_NAMESPACE")]
+    namespace: Option<String>,
+
+    /// All files go to one cluster, so their Services share addresses and node ports
+    #[arg(long, env = "KUBEVERDICT_ONE_CLUSTER")]
+    one_cluster: bool,
+
+    /// What unknown and repeated keys lead to
+    #[arg(
+        long,
+        env = "KUBEVERDICT_FIELD_VALIDATION",
+        value_name = "MODE",
+        default_value = "strict",
+        ignore_case = true
+    )]
+    field_validation: Strictness,
+
+    /// Do not judge objects of this kind
+    #[arg(long, env = "KUBEVERDICT_SKIP", value_name = "KIND", value_delimiter = ',')]
+    skip: Vec<String>,
+
+    /// Skip objects of unknown kinds instead of refusing them
+    #[arg(long, env = "KUBEVERDICT_SKIP_UNKNOWN_KINDS", visible_alias = "ignore-missing-schemas")]
+    skip_unknown_kinds: bool,
+
+    /// Leave out files and folders whose path or name matches
+    #[arg(long, env = "KUBEVERDICT_EXCLUDE", value_name = "GLOB", value_parser = glob)]
+    exclude: Vec<Glob>,
+
+    /// Exit with 1 on warnings too
+    #[arg(long, env = "KUBEVERDICT_FAIL_ON_WARNINGS")]
+    fail_on_warnings: bool,
+
+    #[command(flatten)]
+    engine: EngineFlags,
+
+    #[command(flatten, next_help_heading = "Cluster")]
+    cluster: ClusterFlags,
+}
+
+#[derive(Args)]
+struct ClusterFlags {
+    /// Refuse privileged containers
+    #[arg(long, env = "KUBEVERDICT_DENY_PRIVILEGED")]
+    deny_privileged: bool,
+
+    /// The ranges of Service addresses; without them, nothing that depends on them is refused
+    #[arg(long, env = "KUBEVERDICT_SERVICE_CIDRS", value_name = "CIDR", value_delimiter = ',', alias = "service-cidr")]
+    service_cidrs: Vec<String>,
+
+    /// The range of node ports [default: 30000-32767]
+    #[arg(long, env = "KUBEVERDICT_NODE_PORT_RANGE", value_name = "FIRST-LAST")]
+    node_port_range: Option<String>,
+
+    /// Service addresses that are taken
+    #[arg(
+        long,
+        env = "KUBEVERDICT_USED_CLUSTER_IPS",
+        value_name = "IP",
+        value_delimiter = ',',
+        alias = "used-cluster-ip"
+    )]
+    used_cluster_ips: Vec<String>,
+
+    /// Node ports that are taken
+    #[arg(
+        long,
+        env = "KUBEVERDICT_USED_NODE_PORTS",
+        value_name = "PORT",
+        value_delimiter = ',',
+        alias = "used-node-port"
+    )]
+    used_node_ports: Vec<u16>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Strictness {
+    Strict,
+    Warn,
+    Ignore,
+}
+
+/// `charts/` and `./charts` mean the folder `charts`.
+fn glob(pattern: &str) -> Result<Glob, globset::Error> {
+    Glob::new(pattern.trim_start_matches("./").trim_end_matches('/'))
+}
+
+impl Check {
+    pub fn run(mut self) -> Exit {
+        if self.paths.is_empty() {
+            if io::stdin().is_terminal() {
+                return Err("no input: name a file or folder, or pipe manifests in".into());
+            }
+            self.paths.push(files::STANDARD_INPUT.into());
+        }
+        let engine = self.engine.engine()?;
+        let excluded = GlobSet::new(&self.exclude)?;
+        let (files, old_files) = (files::read(&self.paths, &excluded)?, files::read(&self.old, &excluded)?);
+        let sources: Vec<_> = files.iter().map(File::source).collect();
+        let old_sources = self.old_sources(&files, &old_files);
+
+        let bar = progress_bar(files.iter().map(|file| file.text.len()).sum());
+        let advance = |bytes: usize| bar.iter().for_each(|bar| bar.inc(bytes as u64));
+        let bundle = Bundle {
+            old_sources: &old_sources,
+            one_cluster: self.one_cluster,
+            parallel: true,
+            skip_kinds: &self.skip,
+            progress: Some(&advance),
+            ..Bundle::new(&sources)
+        };
+        let verdicts = engine.validate_bundle(&bundle, &self.options());
+        bar.iter().for_each(ProgressBar::finish_and_clear);
+
+        let verdicts = triage::revise(&files, verdicts?);
+        if verdicts.is_empty() {
+            return Err("no input: there is no manifest to check".into());
+        }
+        let summary = Summary::of(&verdicts);
+        let report = Report { files: &files, verdicts: &verdicts, summary, fail_on_warnings: self.fail_on_warnings };
+        super::print(|out| report.write(self.output, out))?;
+        let has_failed = summary.invalid > 0 || (self.fail_on_warnings && summary.warnings > 0);
+        Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+
+    /// The engine prefers the old source of the same name, so each takes that of the new file in the same place.
+    fn old_sources<'a>(&self, files: &'a [File], old_files: &'a [File]) -> Vec<Source<'a>> {
+        if old_files.is_empty() {
+            return Vec::new();
+        }
+        let are_roots_paired = self.old.len() == self.paths.len();
+        let place = |file: &'a File| (are_roots_paired.then_some(file.root), &file.relative);
+        let names: HashMap<_, _> = files.iter().rev().map(|file| (place(file), &file.name)).collect();
+        old_files
+            .iter()
+            .map(|old| Source { name: names.get(&place(old)).unwrap_or(&&old.name), text: &old.text })
+            .collect()
+    }
+
+    fn options(&self) -> Options {
+        let cluster = &self.cluster;
+        Options {
+            namespace: self.namespace.clone().unwrap_or_default(),
+            field_validation: match self.field_validation {
+                Strictness::Strict => FieldValidation::Strict,
+                Strictness::Warn => FieldValidation::Warn,
+                Strictness::Ignore => FieldValidation::Ignore,
+            },
+            skip_unknown_kinds: self.skip_unknown_kinds,
+            cluster: Cluster {
+                deny_privileged: cluster.deny_privileged,
+                service_cidrs: cluster.service_cidrs.clone(),
+                node_port_range: cluster.node_port_range.clone().unwrap_or_default(),
+                used_cluster_ips: cluster.used_cluster_ips.clone(),
+                used_node_ports: cluster.used_node_ports.iter().copied().map(i32::from).collect(),
+            },
+            ..Options::default()
+        }
+    }
+}
+
+/// Only on a terminal, and for enough text to take a noticeable time.
+fn progress_bar(bytes: usize) -> Option<ProgressBar> {
+    const LONG_RUN_BYTES: usize = 8 << 20;
+    if bytes < LONG_RUN_BYTES || !io::stderr().is_terminal() {
+        return None;
+    }
+    let style = ProgressStyle::with_template("checking {wide_bar} {percent}% of {total_bytes}").ok()?;
+    let bar = ProgressBar::new(bytes as u64).with_style(style);
+    bar.enable_steady_tick(Duration::from_millis(100));
+    Some(bar)
+}

@@ -1,0 +1,172 @@
+//! The forms in which `check` reports its verdicts.
+
+mod excerpt;
+mod github;
+mod junit;
+mod sarif;
+mod text;
+
+use std::{
+    fmt::{self, Display},
+    io::{self, Write},
+};
+
+use clap::ValueEnum;
+use serde::Serialize;
+
+use super::files::File;
+use crate::{ErrorType, ObjectReference, Position, Status, Summary, Verdict};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    /// For people: each finding with its source line
+    Text,
+    /// The JSON form of ValidateBundleResponse
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// JUnit XML, with a test case per object
+    Junit,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+pub struct Report<'a> {
+    pub files: &'a [File],
+    pub verdicts: &'a [Verdict],
+    pub summary: Summary,
+    pub fail_on_warnings: bool,
+}
+
+impl Report<'_> {
+    pub fn write(&self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            Format::Text => text::write(self, out),
+            Format::Json => self.write_json(out),
+            Format::Sarif => sarif::write(self, out),
+            Format::Junit => junit::write(self, out),
+            Format::Github => github::write(self, out),
+        }
+    }
+
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Response<'a> {
+            verdicts: Vec<WithStatus<'a>>,
+            summary: Summary,
+        }
+        #[derive(Serialize)]
+        struct WithStatus<'a> {
+            #[serde(flatten)]
+            verdict: &'a Verdict,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            status: Option<Status>,
+        }
+        let verdicts = self.verdicts.iter().map(|verdict| WithStatus { verdict, status: verdict.status() }).collect();
+        serde_json::to_writer_pretty(&mut *out, &Response { verdicts, summary: self.summary })?;
+        writeln!(out)
+    }
+
+    fn by_source(&self) -> impl Iterator<Item = (&str, &[Verdict])> {
+        self.verdicts.chunk_by(|a, b| a.source == b.source).map(|verdicts| (&*verdicts[0].source, verdicts))
+    }
+
+    fn write_summary(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Summary { valid, invalid, skipped, warnings } = self.summary;
+        let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let (objects, files) = (count(self.verdicts.len(), "object"), count(self.files.len(), "file"));
+        writeln!(
+            out,
+            "{objects} in {files}: {valid} valid, {invalid} invalid, {skipped} skipped, {}",
+            count(warnings, "warning")
+        )
+    }
+}
+
+/// An error or a warning, as every format tells it.
+struct Finding<'a> {
+    is_error: bool,
+    /// The error's type or the warning's code.
+    code: &'static str,
+    field: &'a str,
+    value: &'a str,
+    detail: &'a str,
+    position: Option<Position>,
+}
+
+impl Finding<'_> {
+    fn level(&self) -> &'static str {
+        if self.is_error { "error" } else { "warning" }
+    }
+}
+
+impl Display for Finding<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for part in [self.field, self.value].iter().filter(|part| !part.is_empty()) {
+            write!(f, "{part}: ")?;
+        }
+        f.write_str(self.detail)
+    }
+}
+
+/// In the order of the text.
+fn findings(verdict: &Verdict) -> Vec<Finding<'_>> {
+    let errors = verdict.errors.iter().map(|error| Finding {
+        is_error: true,
+        code: code(error.error_type),
+        field: &error.field,
+        value: &error.bad_value,
+        detail: &error.detail,
+        position: error.position,
+    });
+    let warnings = verdict.warnings.iter().map(|warning| Finding {
+        is_error: false,
+        code: warning.code,
+        field: &warning.field,
+        value: "",
+        detail: &warning.detail,
+        position: warning.position,
+    });
+    let mut findings: Vec<_> = errors.chain(warnings).collect();
+    findings.sort_by_key(|finding| finding.position);
+    findings
+}
+
+fn code(error_type: ErrorType) -> &'static str {
+    match error_type {
+        ErrorType::Required => "required",
+        ErrorType::Invalid => "invalid",
+        ErrorType::NotSupported => "not-supported",
+        ErrorType::Duplicate => "duplicate",
+        ErrorType::NotFound => "not-found",
+        ErrorType::Forbidden => "forbidden",
+        ErrorType::TooLong => "too-long",
+        ErrorType::TooMany => "too-many",
+        ErrorType::TypeInvalid => "type-invalid",
+        ErrorType::Internal => "internal",
+        ErrorType::UnknownField => "unknown-field",
+        ErrorType::Syntax => "syntax",
+    }
+}
+
+/// `Deployment web`, or what is known of it.
+fn title(object: &ObjectReference) -> String {
+    match (&*object.kind, &*object.name) {
+        ("", _) => "document".to_owned(),
+        (kind, "") => kind.to_owned(),
+        (kind, name) => format!("{kind} {name}"),
+    }
+}
+
+/// Spells out the characters that a terminal, a log or XML would obey or refuse.
+fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') {
+            safe.extend(letter.escape_default());
+        } else {
+            safe.push(letter);
+        }
+    }
+    safe
+}

@@ -1,0 +1,56 @@
+//! The report for people, in the manner of a compiler's.
+
+use std::{
+    collections::HashMap,
+    io::{self, Write},
+};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::{Finding, Report, excerpt::Excerpts, findings, printable, title};
+use crate::{Operation, Verdict};
+
+pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let in_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
+    let texts: HashMap<_, _> = report.files.iter().map(|file| (&*file.name, &*file.text)).collect();
+    let has_findings = |verdict: &Verdict| !verdict.errors.is_empty() || !verdict.warnings.is_empty();
+
+    for (source, verdicts) in report.by_source().filter(|(_, verdicts)| verdicts.iter().any(has_findings)) {
+        let (mut excerpts, path) = (Excerpts::new(texts.get(source).unwrap_or(&""), verdicts), printable(source));
+        for (index, verdict) in verdicts.iter().enumerate() {
+            for finding in findings(verdict) {
+                writeln!(out, "{}\n", renderer.render(&[message(&finding, verdict, &path, &mut excerpts, index)]))?;
+            }
+            if verdict.omitted_errors > 0 {
+                writeln!(out, "{} has {} more errors\n", printable(&title(&verdict.object)), verdict.omitted_errors)?;
+            }
+        }
+    }
+    report.write_summary(out)
+}
+
+fn message<'a>(
+    finding: &Finding,
+    verdict: &Verdict,
+    path: &'a str,
+    excerpts: &mut Excerpts<'a>,
+    index: usize,
+) -> Group<'a> {
+    let change = if verdict.operation == Operation::Update { " (update)" } else { "" };
+    let separator = if finding.field.is_empty() { "" } else { ": " };
+    let heading = printable(&format!("{}{change}{separator}{}", title(&verdict.object), finding.field));
+    let level = if finding.is_error { Level::ERROR } else { Level::WARNING };
+    let heading = level.primary_title(heading).id(finding.code);
+    let detail = printable(finding.detail);
+
+    let mut origin = Origin::path(path);
+    if let Some(position) = finding.position {
+        if let Some((line, span)) = excerpts.at(index, position) {
+            let snippet = Snippet::source(line).line_start(position.line as usize).path(path);
+            return heading.element(snippet.annotation(AnnotationKind::Primary.span(span).label(detail)));
+        }
+        origin = origin.line(position.line as usize).char_column(position.column as usize);
+    }
+    heading.element(origin).element(Level::HELP.message(detail))
+}

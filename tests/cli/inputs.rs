@@ -1,0 +1,104 @@
+//! What `check` reads, and how it exits.
+
+use crate::{BAD_KEY, Folder, valid};
+
+#[test]
+fn the_exit_code_tells_valid_from_invalid_from_trouble() {
+    let folder = Folder::with(&[("good.txt", &*valid()), ("bad.yaml", BAD_KEY), ("empty/notes.md", "")]);
+    for (arguments, code) in [
+        ("good.txt", 0),
+        ("good.txt bad.yaml", 1),
+        ("missing.yaml", 2),
+        ("good.txt --old missing", 2),
+        ("empty", 2),
+        ("", 2),
+        ("good.txt --no-such-flag", 2),
+        ("good.txt --namespace Not_One", 2),
+        ("good.txt --service-cidrs nonsense", 2),
+    ] {
+        let run = folder.run(&format!("check {arguments}"), "");
+        assert_eq!((run.code, run.err.starts_with("error: ")), (code, code == 2), "{arguments}: {}", run.err);
+    }
+}
+
+#[test]
+fn standard_input_is_read_and_warnings_can_fail() {
+    let (folder, twice) = (Folder::with::<&str>(&[]), format!("{0}---\n{0}", valid()));
+    let run = folder.run("check", &twice);
+    assert_eq!(run.code, 0);
+    assert!(run.out.ends_with("2 objects in 1 file: 2 valid, 0 invalid, 0 skipped, 1 warning\n"), "{}", run.out);
+    assert_eq!(folder.run("check - --fail-on-warnings", &twice).code, 1);
+}
+
+#[test]
+fn a_folder_is_walked_in_order_and_other_files_are_skipped() {
+    let folder = Folder::with(&[
+        ("app/Chart.yaml", "apiVersion: v2\nname: app\n"),
+        ("app/b.YML", &valid()),
+        ("app/a/c.json", r#"{"kind": "ConfigMap"}"#),
+        ("app/kustomization.yaml", "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization\n"),
+        ("app/notes.txt", BAD_KEY),
+        ("app/playbook.yml", "- hosts: all\n"),
+        ("app/templates/d.yaml", "apiVersion: v1\nkind: ConfigMap\n{{- include \"meta\" . }}\n"),
+        ("app/tsconfig.json", "{\"a\": [1,, // note\n"),
+        ("app/values.yaml", "kind: DaemonSet\n"),
+    ]);
+    let wanted = [
+        "app/Chart.yaml SKIPPED",
+        "app/a/c.json INVALID",
+        "app/b.YML VALID",
+        "app/kustomization.yaml SKIPPED",
+        "app/playbook.yml SKIPPED",
+        "app/templates/d.yaml INVALID",
+        "app/tsconfig.json SKIPPED",
+        "app/values.yaml SKIPPED",
+    ];
+    assert_eq!(folder.outcomes("."), wanted);
+    assert_eq!(
+        folder.outcomes("app app/b.YML --exclude templates/ --exclude *.json --exclude *.yaml"),
+        [wanted[2], wanted[4]]
+    );
+    assert_eq!(folder.outcomes("app/values.yaml"), ["app/values.yaml INVALID"]);
+}
+
+#[test]
+fn encodings_and_line_ends_do_not_change_the_verdict() {
+    let marked = format!("\u{feff}{}", BAD_KEY.replace('\n', "\r\n"));
+    let utf_16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+    let report = |bytes: Vec<u8>| Folder::with(&[("f", bytes)]).run("check f", "").out;
+    for bytes in [marked.clone().into_bytes(), utf_16(u16::to_le_bytes), utf_16(u16::to_be_bytes)] {
+        assert_eq!(report(bytes), report(BAD_KEY.into()));
+    }
+    let latin_1 = report(valid().chars().map(|letter| letter as u8).collect());
+    assert!(latin_1.contains("f:6:13") && latin_1.contains("save it as UTF-8"), "{latin_1}");
+}
+
+#[test]
+fn old_files_are_paired_by_relative_name() {
+    let [tea, milk] = ["tea", "milk"].map(|drink| valid().replace("café", drink) + "immutable: true\n");
+    let folder = Folder::with(&[
+        ("main/a.yaml", &tea),
+        ("main/b.yaml", &milk),
+        ("branch/a.yaml", &tea),
+        ("branch/b.yaml", &tea),
+    ]);
+    assert_eq!(folder.outcomes("--old main/ branch/"), ["branch/a.yaml VALID", "branch/b.yaml INVALID"]);
+    assert_eq!(folder.outcomes("--old main/b.yaml branch/a.yaml"), ["branch/a.yaml INVALID"]);
+}
+
+#[test]
+fn flags_choose_what_is_judged_and_how_strictly() {
+    let widget = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}}";
+    let folder = Folder::with(&[("bad", BAD_KEY), ("widget", widget), ("extra", &(valid() + "extra: 1"))]);
+    for (arguments, outcome) in [
+        ("bad --skip Secret,ConfigMap", "bad SKIPPED"),
+        ("widget", "widget INVALID"),
+        ("widget --ignore-missing-schemas", "widget SKIPPED"),
+        ("extra", "extra INVALID"),
+        ("extra --field-validation warn", "extra VALID"),
+        ("extra --field-validation ignore --kubernetes-version 1.1", "extra INVALID"),
+    ] {
+        assert_eq!(folder.outcomes(arguments), [outcome], "{arguments}");
+    }
+    assert_eq!(folder.run("check bad -n shop -o json", "").json()["verdicts"][0]["object"]["namespace"], "shop");
+}

@@ -1,0 +1,84 @@
+//! `check`, `kinds` and `completions`, through the real program.
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a test stops at what it cannot go on without")]
+
+mod inputs;
+mod reports;
+
+use std::{
+    fs,
+    io::Write,
+    process::{Command, Stdio},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const BAD_KEY: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata:\n  café: x\n";
+
+fn valid() -> String {
+    BAD_KEY.replace("café: x", "drink: café")
+}
+
+struct Folder(TempDir);
+
+struct Run {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn with<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, bytes) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, bytes).unwrap();
+        }
+        Self(folder)
+    }
+
+    fn run(&self, arguments: &str, input: &str) -> Run {
+        let mut child = Command::new(env!("CARGO_BIN_EXE_kubeverdict"))
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .env_clear()
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    /// Each verdict of `check` as `SOURCE OUTCOME`.
+    fn outcomes(&self, arguments: &str) -> Vec<String> {
+        let report = self.run(&format!("check -o json {arguments}"), "").json();
+        let line = |verdict: &Value| {
+            format!("{} {}", verdict["source"], verdict["outcome"]).replace('"', "").replace("OUTCOME_", "")
+        };
+        report["verdicts"].as_array().unwrap().iter().map(line).collect()
+    }
+}
+
+impl Run {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{}{}", self.out, self.err))
+    }
+}
+
+#[test]
+fn kinds_lists_what_is_known() {
+    let folder = Folder::with::<&str>(&[]);
+    let table = folder.run("kinds", "").out;
+    assert!(table.lines().any(|line| line.split_whitespace().eq(["ConfigMap", "v1", "namespace", "1.34"])), "{table}");
+    assert_eq!(folder.run("kinds -o json", "").json()["kinds"].as_array().unwrap().len() + 1, table.lines().count());
+}
+
+#[test]
+fn completions_know_the_flags() {
+    assert!(Folder::with::<&str>(&[]).run("completions bash", "").out.contains("--fail-on-warnings"));
+}

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::{Change, Choices, Errors, Format, Path, Seen};
+use super::{Change, Choices, DidYouMean, Errors, Format, Path, Seen};
 use crate::model::Viewed;
 
 impl Errors {
@@ -53,6 +53,15 @@ impl Errors {
         let accepted = choices.contains(&value);
         if !accepted {
             self.not_supported(at, value, choices);
+        }
+        accepted
+    }
+
+    /// The same as `one_of`, where the server says Invalid.
+    pub fn among(&mut self, at: Path, value: &str, choices: &[&str]) -> bool {
+        let accepted = choices.contains(&value);
+        if !accepted {
+            self.invalid(at, value, format_args!("use {}{}", Choices(choices), DidYouMean(value, choices)));
         }
         accepted
     }
@@ -122,9 +131,14 @@ impl Errors {
 
     /// The same as `immutable`, where the server says Forbidden.
     pub fn frozen<T: PartialEq + Viewed>(&mut self, at: Path, new: &T, old: &T) -> bool {
+        self.frozen_within(at, at, new, old)
+    }
+
+    /// The same as `frozen`, where the server reports a change of `part` at `at`.
+    pub fn frozen_within<T: PartialEq + Viewed>(&mut self, at: Path, part: Path, new: &T, old: &T) -> bool {
         let same = new == old;
         if !same {
-            self.forbidden(at, format_args!("{} {IMMUTABLE}", Change::new(at, new, old)));
+            self.forbidden(at, format_args!("{} {IMMUTABLE}", Change::new(part, new, old)));
         }
         same
     }

@@ -6,6 +6,7 @@
 mod amount;
 mod change;
 mod checks;
+mod duration;
 mod error;
 pub mod formats;
 pub mod ip;
@@ -16,6 +17,7 @@ mod url;
 mod wording;
 
 pub use change::Change;
+pub use duration::duration;
 pub use error::{ErrorType, FieldError, Position, Warning};
 pub use formats::Format;
 pub use path::Path;

@@ -8,9 +8,16 @@ pub mod core;
 
 pub use kind::{Context, Kind, MetadataRules};
 
+/// Gives empty text its default.
+pub fn default_text(text: &mut String, default: &str) {
+    if text.is_empty() {
+        text.push_str(default);
+    }
+}
+
 /// What nearly every file of rules needs.
 pub mod prelude {
-    pub use super::{Context, Kind, meta};
+    pub use super::{Context, Kind, default_text, meta};
     pub use crate::{
         field::{Errors, Path, Path::Root, Seen, Warnings, formats::*},
         model::{IntOrString, Map, Quantity},

@@ -15,6 +15,11 @@ const STANDARD_FINALIZERS: &[&str] = &["kubernetes", "orphan", "foregroundDeleti
 /// What most kinds add to the common rules: the name's format, and finalizers that are standard or have a domain.
 pub fn identity(e: &mut Errors, metadata: &ObjectMeta, format: &Format) {
     name(e, metadata, format);
+    standard_finalizers(e, metadata);
+}
+
+/// All of `identity` that is left for a kind whose updates do not check the name again.
+pub fn standard_finalizers(e: &mut Errors, metadata: &ObjectMeta) {
     for (at, finalizer) in METADATA.field("finalizers").each(&metadata.finalizers) {
         standard_finalizer(e, at, finalizer);
     }

@@ -2,12 +2,11 @@
 
 use super::labels;
 use crate::{
-    field::{Choices, DidYouMean},
     model::meta_v1::{LabelSelector, LabelSelectorRequirement},
     rules::prelude::*,
 };
 
-const OPERATORS: &[&str] = &["In", "NotIn", "Exists", "DoesNotExist"];
+pub const OPERATORS: &[&str] = &["In", "NotIn", "Exists", "DoesNotExist"];
 
 /// What the `values` of an expression may be.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,10 +36,8 @@ pub fn selector_requirement(e: &mut Errors, at: Path, requirement: &LabelSelecto
         "Exists" | "DoesNotExist" if !values.is_empty() => {
             e.forbidden(at.field("values"), format_args!("the operator {operator} takes no values; remove them"));
         }
-        known if OPERATORS.contains(&known) => {}
         other => {
-            let why = format_args!("use {}{}", Choices(OPERATORS), DidYouMean(other, OPERATORS));
-            e.invalid(at.field("operator"), other, why);
+            e.among(at.field("operator"), other, OPERATORS);
         }
     }
     e.format(at.field("key"), key, &QUALIFIED_NAME);
@@ -63,10 +60,15 @@ impl LabelSelector {
     }
 
     pub fn selects(&self, labels: &Map<String>) -> bool {
-        self.match_labels.iter().all(|(key, value)| labels.get(key) == Some(value))
+        self.selects_by(|key| labels.get(key).map(String::as_str))
+    }
+
+    /// The same as `selects`, for labels that are in no map.
+    pub fn selects_by<'a>(&self, label: impl Fn(&str) -> Option<&'a str>) -> bool {
+        self.match_labels.iter().all(|(key, value)| label(key) == Some(value))
             && self.match_expressions.iter().all(|requirement| {
-                let value = labels.get(&requirement.key);
-                let is_listed = value.is_some_and(|value| requirement.values.contains(value));
+                let value = label(&requirement.key);
+                let is_listed = value.is_some_and(|value| requirement.values.iter().any(|listed| listed == value));
                 match requirement.operator.as_str() {
                     "In" => is_listed,
                     "NotIn" => !is_listed,

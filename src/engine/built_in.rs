@@ -81,6 +81,7 @@ impl<T: Kind<Edition>, Edition> BuiltIn<T, Edition> {
         if !T::WRITES_STATUS {
             object.set_status(T::Status::default());
         }
+        object.warnings_as_written(w);
         object.prepare_create(case.context);
 
         let metadata = object.metadata().filter(|_| T::METADATA != MetadataRules::Never);

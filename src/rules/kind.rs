@@ -6,7 +6,7 @@ use crate::{
 
 /// The rules of one kind. The engine calls them in this order, as the API server does:
 ///
-/// - create: `set_defaults`, `prepare_create`, `validate`, `warnings`
+/// - create: `set_defaults`, `warnings_as_written`, `prepare_create`, `validate`, `warnings`
 /// - update: `set_defaults`, `inherit`, `prepare_update`, `validate_update`, `update_warnings`
 /// - status update: `set_defaults`, `validate_status`
 ///
@@ -30,6 +30,9 @@ pub trait Kind<Edition = ()>: Object + Decode {
 
     /// Also runs on the old object of an update.
     fn set_defaults(&mut self) {}
+
+    /// Warns about what `prepare_create` is about to rewrite. Runs on a create, valid or not.
+    fn warnings_as_written(&self, _w: &mut Warnings) {}
 
     /// Drops fields behind closed feature gates, and fills in what creation generates.
     fn prepare_create(&mut self, _cx: &Context) {}

@@ -1,7 +1,8 @@
 //! Pods, and the kinds that make them.
 
-use super::Entry;
+use super::{Entry, namespaced};
+use crate::model::core_v1;
 
 pub fn kinds() -> Vec<Entry> {
-    vec![]
+    vec![namespaced::<core_v1::Pod>("v1", "Pod"), namespaced::<core_v1::PodTemplate>("v1", "PodTemplate")]
 }

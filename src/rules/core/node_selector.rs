@@ -1,7 +1,6 @@
 //! Node selectors, as pods, volumes and devices use them.
 
 use crate::{
-    field::{Choices, DidYouMean},
     model::core_v1::{NodeSelector, NodeSelectorRequirement, NodeSelectorTerm},
     rules::{meta::SelectorValues, prelude::*},
 };
@@ -47,10 +46,8 @@ fn label_requirement(e: &mut Errors, at: Path, requirement: &NodeSelectorRequire
         "Gt" | "Lt" if values.len() != 1 => {
             e.required(at.field("values"), format_args!("the operator {operator} needs exactly one value"));
         }
-        known if OPERATORS.contains(&known) => {}
         other => {
-            let why = format_args!("use {}{}", Choices(OPERATORS), DidYouMean(other, OPERATORS));
-            e.invalid(at.field("operator"), other, why);
+            e.among(at.field("operator"), other, OPERATORS);
         }
     }
     e.format(at.field("key"), key, &QUALIFIED_NAME);

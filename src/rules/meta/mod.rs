@@ -6,7 +6,7 @@ mod selector;
 
 pub use labels::{annotations, labels};
 pub use object::{
-    common, common_update, drop_repeated_owners, identity, name, split_api_version, standard_finalizer,
+    accepts_prefix, common, common_update, drop_repeated_owners, identity, name, split_api_version, standard_finalizer,
     standard_finalizers,
 };
 pub use selector::{OPERATORS, SelectorValues, selector, selector_requirement, selector_with};

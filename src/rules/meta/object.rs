@@ -34,7 +34,8 @@ pub fn name(e: &mut Errors, metadata: &ObjectMeta, format: &Format) {
     e.optional_format(METADATA.field("name"), &metadata.name, format);
 }
 
-fn accepts_prefix(format: &Format, prefix: &str) -> bool {
+/// Whether a name of this format can start with the text.
+pub fn accepts_prefix(format: &Format, prefix: &str) -> bool {
     let takes_any_text = format.accepts("_");
     match prefix.as_bytes() {
         _ if takes_any_text => format.accepts(&format!("{prefix}a")),

@@ -1,0 +1,98 @@
+//! A container's environment variables.
+
+use crate::{
+    model::core_v1::{Container, EnvFromSource, EnvVar, EnvVarSource, FileKeySelector},
+    rules::{
+        core::{
+            downward_api::{self, Target},
+            volume::paths,
+        },
+        prelude::*,
+    },
+};
+
+const VARIABLE_NAME: Format = Format {
+    max_len: usize::MAX,
+    matches: |text| !text.is_empty() && text.bytes().all(|byte| matches!(byte, b' '..=b'~') && byte != b'='),
+    hint: "use only printable ASCII characters other than '='",
+};
+
+/// `at` is the path of the container.
+pub fn validate(e: &mut Errors, at: Path, container: &Container) {
+    for (at, variable) in at.field("env").each(&container.env) {
+        e.required_format(at.field("name"), &variable.name, &VARIABLE_NAME);
+        if let Some(source) = &variable.value_from {
+            value_from(e, at.field("valueFrom"), source, &variable.value);
+        }
+    }
+    env_from(e, at.field("envFrom"), &container.env_from);
+}
+
+fn value_from(e: &mut Errors, at: Path, source: &EnvVarSource, value: &str) {
+    const SOURCES: &str = "fieldRef, resourceFieldRef, configMapKeyRef or secretKeyRef";
+    let EnvVarSource { field_ref, resource_field_ref, config_map_key_ref, secret_key_ref, file_key_ref } = source;
+    let checked = [
+        field_ref.as_ref().map(|it| downward_api::field(e, at.field("fieldRef"), it, Target::Variable)),
+        resource_field_ref
+            .as_ref()
+            .map(|it| downward_api::resource(e, at.field("resourceFieldRef"), it, Target::Variable)),
+        config_map_key_ref.as_ref().map(|it| object_key(e, at.field("configMapKeyRef"), &it.name, &it.key)),
+        secret_key_ref.as_ref().map(|it| object_key(e, at.field("secretKeyRef"), &it.name, &it.key)),
+        file_key_ref.as_ref().map(|it| file_key(e, at.field("fileKeyRef"), it)),
+    ];
+    match checked.iter().flatten().count() {
+        0 => e.invalid(at, source, format_args!("say where the value comes from, with {SOURCES}")),
+        _ if !value.is_empty() => e.invalid(at, source, "a variable has a value or a valueFrom; remove one"),
+        1 => {}
+        _ => e.invalid(at, source, format_args!("keep only one of {SOURCES}")),
+    }
+}
+
+fn object_key(e: &mut Errors, at: Path, name: &str, key: &str) {
+    e.format(at.field("name"), name, &DNS_SUBDOMAIN);
+    e.required_format(at.field("key"), key, &CONFIG_KEY);
+}
+
+fn file_key(e: &mut Errors, at: Path, selector: &FileKeySelector) {
+    e.required_format(at.field("volumeName"), &selector.volume_name, &DNS_LABEL);
+    e.required_format(at.field("key"), &selector.key, &VARIABLE_NAME);
+    e.present(at.field("path"), &selector.path);
+    paths::no_backsteps(e, at.field("path"), &selector.path);
+}
+
+fn env_from(e: &mut Errors, list: Path, sources: &[EnvFromSource]) {
+    for (at, source) in list.each(sources) {
+        e.optional_format(at.field("prefix"), &source.prefix, &VARIABLE_NAME);
+        if let Some(config_map) = &source.config_map_ref {
+            object_name(e, at.field("configMapRef.name"), &config_map.name);
+        }
+        if let Some(secret) = &source.secret_ref {
+            object_name(e, at.field("secretRef.name"), &secret.name);
+        }
+        if source.config_map_ref.is_some() == source.secret_ref.is_some() {
+            e.invalid(list, source, "give each entry either a configMapRef or a secretRef");
+        }
+    }
+}
+
+/// The server checks this name as it does a `generateName`, so it may end in '-'.
+fn object_name(e: &mut Errors, at: Path, name: &str) {
+    if e.present(at, name) && !meta::accepts_prefix(&DNS_SUBDOMAIN, name) {
+        e.invalid(at, name, DNS_SUBDOMAIN.explain(name));
+    }
+}
+
+pub fn warnings(w: &mut Warnings, at: Path, variables: &[EnvVar]) {
+    let mut names = Seen::default();
+    for (at, variable) in at.each(variables) {
+        if !names.insert(&variable.name) && !extends_earlier_value(variable) {
+            w.add(at, "duplicate-env-name", "an earlier variable has this name, and its value is lost; remove one");
+        }
+    }
+}
+
+/// As in `PATH: $(PATH):/opt/bin`.
+fn extends_earlier_value(variable: &EnvVar) -> bool {
+    let reference = format!("$({})", variable.name);
+    variable.value != reference && variable.value.contains(&reference)
+}

@@ -1,0 +1,117 @@
+//! Probes and lifecycle hooks, and the actions that they run.
+
+use super::port_or_name;
+use crate::{
+    model::core_v1::{
+        Container, ExecAction, GRPCAction, HTTPGetAction, LifecycleHandler, PodSpec, Probe, SleepAction,
+        TCPSocketAction,
+    },
+    rules::prelude::*,
+};
+
+const HEADER_NAME: Format = Format {
+    max_len: usize::MAX,
+    matches: |text| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-'),
+    hint: "use only letters, digits and '-' in a header's name",
+};
+
+/// `at` is the path of the container.
+pub fn hooks_and_probes(e: &mut Errors, at: Path, container: &Container, spec: &PodSpec) {
+    if let Some(lifecycle) = &container.lifecycle {
+        let grace_seconds = spec.termination_grace_period_seconds.unwrap_or_default();
+        for (field, handler) in
+            [("lifecycle.postStart", &lifecycle.post_start), ("lifecycle.preStop", &lifecycle.pre_stop)]
+        {
+            if let Some(handler) = handler {
+                hook(e, at.field(field), handler, grace_seconds);
+            }
+        }
+    }
+    for (field, checked) in container.probes() {
+        probe(e, at.field(field), checked, field == "readinessProbe");
+    }
+}
+
+fn hook(e: &mut Errors, at: Path, hook: &LifecycleHandler, grace_seconds: i64) {
+    let actions = [
+        ("exec", hook.exec.as_deref().map(Action::Exec)),
+        ("httpGet", hook.http_get.as_deref().map(Action::HttpGet)),
+        ("tcpSocket", hook.tcp_socket.as_deref().map(Action::TcpSocket)),
+        ("sleep", hook.sleep.as_deref().map(|sleep| Action::Sleep { sleep, grace_seconds })),
+    ];
+    one_action(e, at, actions, "exec, httpGet or sleep");
+}
+
+fn probe(e: &mut Errors, at: Path, probe: &Probe, is_for_readiness: bool) {
+    let actions = [
+        ("exec", probe.exec.as_deref().map(Action::Exec)),
+        ("httpGet", probe.http_get.as_deref().map(Action::HttpGet)),
+        ("tcpSocket", probe.tcp_socket.as_deref().map(Action::TcpSocket)),
+        ("grpc", probe.grpc.as_deref().map(Action::Grpc)),
+    ];
+    one_action(e, at, actions, "exec, httpGet, tcpSocket or grpc");
+    e.not_negative(at.field("initialDelaySeconds"), probe.initial_delay_seconds);
+    e.not_negative(at.field("timeoutSeconds"), probe.timeout_seconds);
+    e.not_negative(at.field("periodSeconds"), probe.period_seconds);
+    e.not_negative(at.field("failureThreshold"), probe.failure_threshold);
+
+    let (at_success, at_grace) = (at.field("successThreshold"), at.field("terminationGracePeriodSeconds"));
+    if is_for_readiness {
+        e.not_negative(at_success, probe.success_threshold);
+        if let Some(seconds) = probe.termination_grace_period_seconds {
+            e.invalid(at_grace, seconds, "a readiness probe never stops the container; remove this");
+        }
+    } else {
+        if probe.success_threshold != 1 {
+            e.invalid(at_success, probe.success_threshold, "use 1; only a readiness probe can wait for more successes");
+        }
+        e.at_least(at_grace, probe.termination_grace_period_seconds, 1);
+    }
+}
+
+enum Action<'a> {
+    Exec(&'a ExecAction),
+    HttpGet(&'a HTTPGetAction),
+    TcpSocket(&'a TCPSocketAction),
+    Grpc(&'a GRPCAction),
+    Sleep { sleep: &'a SleepAction, grace_seconds: i64 },
+}
+
+/// Checks the first action that is set, and forbids the others.
+fn one_action(e: &mut Errors, at: Path, actions: [(&str, Option<Action>); 4], choices: &str) {
+    let mut set = actions.into_iter().filter_map(|(field, action)| Some((field, action?)));
+    let Some((first, action)) = set.next() else {
+        return e.required(at, format_args!("say what to do, with {choices}"));
+    };
+    action.validate(e, at.field(first));
+    for (field, _) in set {
+        e.forbidden(at.field(field), format_args!("only one action can run; keep {first} or {field}"));
+    }
+}
+
+impl Action<'_> {
+    fn validate(self, e: &mut Errors, at: Path) {
+        match self {
+            Self::Exec(exec) => {
+                e.not_empty(at.field("command"), &exec.command);
+            }
+            Self::HttpGet(get) => {
+                port_or_name(e, at.field("port"), &get.port);
+                e.one_of(at.field("scheme"), &get.scheme, &["HTTP", "HTTPS"]);
+                for header in &get.http_headers {
+                    e.format(at.field("httpHeaders"), &header.name, &HEADER_NAME);
+                }
+            }
+            Self::TcpSocket(socket) => port_or_name(e, at.field("port"), &socket.port),
+            Self::Grpc(grpc) => {
+                e.port(at.field("port"), grpc.port);
+            }
+            Self::Sleep { sleep, grace_seconds } => {
+                if !(0..=grace_seconds).contains(&sleep.seconds) {
+                    let why = format_args!("use 0 to {grace_seconds} seconds, or raise terminationGracePeriodSeconds");
+                    e.invalid(at, sleep.seconds, why);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! The kind Pod: what it adds to the rules that it shares with templates.
+
+use super::{
+    annotations, container, defaults, gated, inherit, label_keys, pod_resources, profiles, spec, tolerated::Tolerated,
+    update, warnings,
+};
+use crate::{
+    model::core_v1::{Pod, PodCondition},
+    rules::prelude::*,
+};
+
+const SPEC: Path = Root("spec");
+const ANNOTATIONS: Path = Root("metadata.annotations");
+
+impl Kind for Pod {
+    const COUNTS_GENERATIONS: bool = true;
+
+    fn set_defaults(&mut self) {
+        annotations::drop_obsolete(&mut self.metadata.annotations);
+        defaults::standalone(&mut self.spec);
+        defaults::spec(&mut self.spec);
+    }
+
+    fn warnings_as_written(&self, w: &mut Warnings) {
+        profiles::warn_of_pod_app_armor(w, ANNOTATIONS, self);
+    }
+
+    fn prepare_create(&mut self, _: &Context) {
+        gated::drop_unused(&mut self.spec, None);
+        label_keys::merge_into_selectors(&mut self.spec, &self.metadata.labels);
+        profiles::adopt_app_armor_annotations(&mut self.spec, &self.metadata.annotations);
+        self.status.phase = "Pending".into();
+        self.status.qos_class = pod_resources::qos_class(&self.spec).into();
+        if !self.spec.scheduling_gates.is_empty() {
+            self.status.conditions.push(PodCondition {
+                r#type: "PodScheduled".into(),
+                status: "False".into(),
+                reason: "SchedulingGated".into(),
+                ..PodCondition::default()
+            });
+        }
+    }
+
+    fn inherit(&mut self, old: &Self) {
+        inherit::from_stored(self, old);
+    }
+
+    fn prepare_update(&mut self, old: &Self, _: &Context) {
+        gated::drop_unused(&mut self.spec, Some(&old.spec));
+    }
+
+    fn validate(&self, e: &mut Errors, cx: &Context) {
+        metadata_and_spec(e, self, &Tolerated::default(), cx);
+        profiles::agree_with_annotations(e, SPEC, &self.spec, &self.metadata.annotations);
+        if !self.spec.ephemeral_containers.is_empty() {
+            e.forbidden(SPEC.field("ephemeralContainers"), "add these once the pod runs, with `kubectl debug`");
+        }
+        if !self.spec.node_name.is_empty() && !self.spec.scheduling_gates.is_empty() {
+            e.forbidden(SPEC.field("nodeName"), "a pod with schedulingGates has no node yet; remove one of the two");
+        }
+    }
+
+    fn validate_update(&self, old: &Self, e: &mut Errors, cx: &Context) {
+        metadata_and_spec(e, self, &Tolerated::after(&old.metadata, &old.spec), cx);
+        annotations::validate_update(e, ANNOTATIONS, &self.metadata.annotations, &old.metadata.annotations);
+        update::validate(e, SPEC, &self.spec, &old.spec);
+    }
+
+    fn warnings(&self, w: &mut Warnings) {
+        warnings::name_warning(w, &self.metadata.name);
+        warnings::pod(w, Root(""), &self.metadata, &self.spec);
+    }
+
+    /// An update can mend next to nothing that is warned about.
+    fn update_warnings(&self, _: &Self, _: &mut Warnings) {}
+}
+
+fn metadata_and_spec(e: &mut Errors, pod: &Pod, tolerated: &Tolerated, cx: &Context) {
+    meta::identity(e, &pod.metadata, &DNS_SUBDOMAIN);
+    annotations::validate(e, ANNOTATIONS, &pod.metadata.annotations, &pod.spec, tolerated);
+    spec::validate(e, SPEC, &pod.spec, Some(&pod.metadata), tolerated, cx);
+    pod.spec.each_container(SPEC, |at, container| container::trimmed_image(e, at, container));
+}

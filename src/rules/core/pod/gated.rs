@@ -13,6 +13,9 @@ const MAX_EXIT_CODES: usize = 255;
 
 pub fn drop_unused(spec: &mut PodSpec, old: Option<&PodSpec>) {
     volume::drop_gated(&mut spec.volumes, old.map_or(&[], |old| &old.volumes));
+    if !old.is_some_and(|old| old.volumes.iter().any(|volume| volume.image.is_some())) {
+        drop_image_volumes(spec);
+    }
     if old.is_none_or(|old| old.hostname_override.is_none()) {
         spec.hostname_override = None;
     }
@@ -25,6 +28,12 @@ pub fn drop_unused(spec: &mut PodSpec, old: Option<&PodSpec>) {
     if !old.is_some_and(has_own_restart_policies) {
         drop_own_restart_policies(spec);
     }
+}
+
+/// The whole volume goes, whatever other source it has, and its mounts with it.
+fn drop_image_volumes(spec: &mut PodSpec) {
+    let dropped: Seen<_> = spec.volumes.extract_if(.., |volume| volume.image.is_some()).map(|it| it.name).collect();
+    spec.each_container_mut(|container| container.volume_mounts.retain(|mount| !dropped.contains(&mount.name)));
 }
 
 fn reads_env_file(container: &Container) -> bool {

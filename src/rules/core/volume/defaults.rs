@@ -82,11 +82,9 @@ fn downward_items(items: &mut [DownwardAPIVolumeFile]) {
 /// Drops the sources behind closed feature gates, unless the old object has one. `old` is empty for a create.
 pub fn drop_gated(volumes: &mut [Volume], old: &[Volume]) {
     let old_projections = || old.iter().flat_map(|volume| &volume.projected).flat_map(|projected| &projected.sources);
-    let had_image = old.iter().any(|volume| volume.image.is_some());
     let had_trust_bundle = old_projections().any(|projection| projection.cluster_trust_bundle.is_some());
     let had_certificate = old_projections().any(|projection| projection.pod_certificate.is_some());
     for volume in volumes {
-        volume.image.take_if(|_| !had_image);
         for projection in volume.projected.iter_mut().flat_map(|projected| &mut projected.sources) {
             projection.cluster_trust_bundle.take_if(|_| !had_trust_bundle);
             projection.pod_certificate.take_if(|_| !had_certificate);

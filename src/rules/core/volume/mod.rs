@@ -114,12 +114,7 @@ fn source(e: &mut Errors, at: Path, volume: &Volume, token_paths: files::TokenPa
         ("ephemeral", given(&volume.ephemeral)),
         ("image", given(&volume.image)),
     ];
-    let chosen = exactly_one(e, at, &sources);
-    if chosen.is_none() {
-        // A volume without any source defaults to emptyDir, so this one had only a gated source.
-        e.required(at, "image volumes are dropped while the ImageVolume feature gate is off; use another source");
-    }
-    chosen
+    exactly_one(e, at, &sources)
 }
 
 fn generated_claim_name(e: &mut Errors, at: Path, pod_name: &str, volume_name: &str) {

@@ -55,7 +55,7 @@ fn is_user(text: &str) -> bool {
 
 fn is_host(text: &str) -> bool {
     let is_port = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit());
-    let Some(bracketed) = text.strip_prefix('[') else {
+    let Some((_, bracketed)) = text.rsplit_once('[') else {
         return text.rsplit_once(':').is_none_or(|(_, port)| is_port(port)) && is_host_name(text);
     };
     bracketed.rsplit_once(']').is_some_and(|(address, port)| {
@@ -69,7 +69,7 @@ fn is_host(text: &str) -> bool {
 
 /// Only '%' itself and bytes beyond ASCII may be escaped here.
 fn is_host_name(text: &str) -> bool {
-    text.split(|letter: char| !letter.is_ascii()).all(|ascii| is_made_of(ascii, "-._~!$&'()*+,;=:[]<>\"%"))
+    text.split(|letter: char| !letter.is_ascii()).all(|ascii| is_made_of(ascii, "-._~!$&'()*+,;=:]<>\"%"))
         && escapes(text).all(|byte| byte.is_some_and(|byte| byte == b'%' || !byte.is_ascii()))
 }
 

@@ -31,8 +31,8 @@ pub trait Decode {
     fn decode(&mut self, node: &Node, at: Path, decoder: &mut Decoder);
 }
 
-/// A generated struct.
-trait Record {
+/// A struct, whose members are found by their keys.
+pub trait Record {
     fn member(&mut self, key: &str) -> Option<&mut dyn Decode>;
 }
 
@@ -45,6 +45,7 @@ mod generated {
 #[derive(Default)]
 pub struct Decoder {
     field_validation: FieldValidation,
+    ignores_case: bool,
     pub errors: Errors,
     pub warnings: Warnings,
     /// Some value could not be read, so rules would judge an object that nobody wrote.
@@ -54,6 +55,10 @@ pub struct Decoder {
 impl Decoder {
     pub fn new(field_validation: FieldValidation) -> Self {
         Self { field_validation, ..Self::default() }
+    }
+
+    pub(super) fn ignoring_case() -> Self {
+        Self { ignores_case: true, ..Self::new(FieldValidation::Ignore) }
     }
 
     pub fn read<T: Decode + Default>(&mut self, node: &Node, at: Path) -> T {
@@ -111,12 +116,13 @@ impl Decoder {
         self.errors.invalid(at, node, why);
     }
 
-    fn record(&mut self, record: &mut dyn Record, keys: &[&str], node: &Node, at: Path) {
+    pub fn record(&mut self, record: &mut dyn Record, keys: &[&str], node: &Node, at: Path) {
         let Value::Map(entries) = &node.value else { return self.mistyped(node, at, MAP) };
         for entry in entries {
             let at = at.field(&entry.key);
             self.check_repeat(at, entry);
-            match record.member(&entry.key) {
+            let respelled = self.ignores_case.then(|| keys.iter().find(|key| key.eq_ignore_ascii_case(&entry.key)));
+            match record.member(respelled.flatten().map_or(&entry.key, |key| key)) {
                 Some(member) => member.decode(&entry.node, at, self),
                 None => self.unknown_field(at, &entry.key, keys),
             }

@@ -2,6 +2,7 @@
 
 mod decode;
 mod documents;
+mod embedded;
 mod json;
 mod limits;
 mod lists;
@@ -11,8 +12,10 @@ mod wire;
 mod yaml;
 mod yaml_scalar;
 
-pub use decode::{Decode, Decoder, FieldValidation};
+pub use decode::{Decode, Decoder, FieldValidation, Record};
 pub use documents::{Piece, Text};
+pub(crate) use embedded::embedded_structs;
+pub use embedded::read_embedded;
 pub use limits::Limits;
 pub use tree::{Entry, Node, Unreadable, Value};
 pub use wire::{Resource, read_resource};

@@ -2,9 +2,19 @@
 
 mod kind;
 pub mod meta;
+mod pem;
 
 pub mod admission;
+mod api_service;
+mod autoscaling;
+mod certificates;
+mod coordination;
 pub mod core;
+mod flowcontrol;
+mod node;
+mod policy;
+mod rbac;
+mod scheduling;
 
 pub use kind::{Context, Kind, MetadataRules};
 

@@ -25,8 +25,7 @@ pub fn drop_gated(spec: &mut PersistentVolumeClaimSpec, old: Option<&PersistentV
 pub fn validate(e: &mut Errors, at: Path, spec: &PersistentVolumeClaimSpec, old: Option<&PersistentVolumeClaimSpec>) {
     access_modes(e, at.field("accessModes"), &spec.access_modes);
     if let Some(selector) = &spec.selector {
-        let was_malformed = old.and_then(|old| old.selector.as_ref()).is_some_and(|old| !old.is_usable());
-        let values = if was_malformed { SelectorValues::Any } else { SelectorValues::LabelValues };
+        let values = SelectorValues::tolerated_after(old.and_then(|old| old.selector.as_deref()));
         meta::selector_with(e, at.field("selector"), selector, values);
     }
     // The server leaves `requests` out of this path.

@@ -15,11 +15,8 @@ impl Kind for ConfigMap {
             e.format(Root("binaryData").key(key), key, &CONFIG_KEY);
         }
         let sizes = self.data.values().map(String::len).chain(self.binary_data.values().map(|bytes| bytes.0.len()));
-        let size: usize = sizes.sum();
-        if size > MAX_DATA_BYTES {
-            let why = format_args!("the values come to {size} bytes; keep them to {MAX_DATA_BYTES} in all");
-            e.add(Root("[]"), ErrorType::TooLong, None, &why);
-        }
+        // The server's way to write the path of the whole object.
+        total_size(e, Root("[]"), sizes.sum());
     }
 
     fn validate_update(&self, old: &Self, e: &mut Errors, cx: &Context) {
@@ -29,5 +26,13 @@ impl Kind for ConfigMap {
             e.frozen(Root("binaryData"), &self.binary_data, &old.binary_data);
         }
         self.validate(e, cx);
+    }
+}
+
+/// The limit that ConfigMaps and Secrets share.
+pub(super) fn total_size(e: &mut Errors, at: Path, size: usize) {
+    if size > MAX_DATA_BYTES {
+        let why = format_args!("the values come to {size} bytes; keep them to {MAX_DATA_BYTES} in all");
+        e.add(at, ErrorType::TooLong, None, &why);
     }
 }

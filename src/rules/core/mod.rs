@@ -3,7 +3,14 @@
 pub mod claim_spec;
 mod config_map;
 pub mod downward_api;
+mod event;
+mod limit_range;
+mod namespace;
+mod node;
 pub mod node_selector;
 pub mod pod;
+mod resource_quota;
 pub mod resources;
+mod secret;
+mod service_account;
 pub mod volume;

@@ -16,6 +16,13 @@ pub enum SelectorValues {
     Any,
 }
 
+impl SelectorValues {
+    /// What an update may hold, given the stored selector.
+    pub fn tolerated_after(old: Option<&LabelSelector>) -> Self {
+        if old.is_none_or(LabelSelector::is_usable) { Self::LabelValues } else { Self::Any }
+    }
+}
+
 pub fn selector(e: &mut Errors, at: Path, selector: &LabelSelector) {
     selector_with(e, at, selector, SelectorValues::LabelValues);
 }

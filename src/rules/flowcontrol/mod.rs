@@ -1,0 +1,23 @@
+//! `flowcontrol.apiserver.k8s.io`: how the API server shares itself among its clients.
+
+mod flow_schema;
+mod priority_level;
+
+use crate::{field::Change, model::Viewed, rules::prelude::*};
+
+const SPEC: Path = Root("spec");
+
+/// Every cluster has a schema and a level of each of these names.
+const EXEMPT: &str = "exempt";
+const CATCH_ALL: &str = "catch-all";
+
+/// Invalid unless the spec is the one that the server fixes for the object's name.
+fn as_built_in<T: PartialEq + Viewed>(e: &mut Errors, spec: &T, fixed: Option<T>) {
+    if let Some(fixed) = fixed.filter(|fixed| fixed != spec) {
+        let why = format_args!(
+            "{} is fixed in this built-in object; restore it, or use another name",
+            Change::new(SPEC, spec, &fixed)
+        );
+        e.invalid(SPEC, spec, why);
+    }
+}

@@ -1,0 +1,121 @@
+use super::{CATCH_ALL, EXEMPT, SPEC, as_built_in};
+use crate::{
+    model::flowcontrol_v1::{
+        LimitResponse, LimitedPriorityLevelConfiguration, PriorityLevelConfiguration, PriorityLevelConfigurationSpec,
+        QueuingConfiguration,
+    },
+    rules::prelude::*,
+};
+
+const MAX_QUEUES: i64 = 10_000_000;
+/// A request's hand of queues is dealt from a hash of this size.
+const HASH_BITS: f64 = 60.0;
+
+impl Kind for PriorityLevelConfiguration {
+    const COUNTS_GENERATIONS: bool = true;
+
+    fn set_defaults(&mut self) {
+        if let Some(exempt) = &mut self.spec.exempt {
+            exempt.nominal_concurrency_shares.get_or_insert(0);
+            exempt.lendable_percent.get_or_insert(0);
+        }
+        let Some(limited) = &mut self.spec.limited else { return };
+        limited.nominal_concurrency_shares.get_or_insert(30);
+        limited.lendable_percent.get_or_insert(0);
+        if let Some(QueuingConfiguration { queues, hand_size, queue_length_limit }) =
+            limited.limit_response.queuing.as_deref_mut()
+        {
+            for (number, default) in [(queues, 64), (hand_size, 8), (queue_length_limit, 50)] {
+                if *number == 0 {
+                    *number = default;
+                }
+            }
+        }
+    }
+
+    fn validate(&self, e: &mut Errors, _: &Context) {
+        meta::identity(e, &self.metadata, &DNS_SUBDOMAIN);
+        let (name, spec) = (self.metadata.name.as_str(), &self.spec);
+        if (name == EXEMPT) != (spec.r#type == "Exempt") {
+            e.invalid(
+                SPEC.field("type"),
+                &spec.r#type,
+                "the level named \"exempt\" is Exempt, and every other is Limited",
+            );
+        }
+        match spec.r#type.as_str() {
+            "Exempt" => exempt_level(e, spec),
+            "Limited" => limited_level(e, spec),
+            other => e.not_supported(SPEC.field("type"), other, &["Exempt", "Limited"]),
+        }
+        as_built_in(e, spec, built_in_spec(name, spec));
+    }
+}
+
+fn exempt_level(e: &mut Errors, spec: &PriorityLevelConfigurationSpec) {
+    if spec.limited.is_some() {
+        e.forbidden(SPEC.field("limited"), "does not apply to type Exempt; remove it");
+    }
+    if let Some(exempt) = &spec.exempt {
+        shares(e, SPEC.field("exempt"), exempt.nominal_concurrency_shares, exempt.lendable_percent);
+    }
+}
+
+fn limited_level(e: &mut Errors, spec: &PriorityLevelConfigurationSpec) {
+    if spec.exempt.is_some() {
+        e.forbidden(SPEC.field("exempt"), "does not apply to type Limited; remove it");
+    }
+    let at = SPEC.field("limited");
+    let Some(limited) = &spec.limited else {
+        return e.required(at, "a level of type Limited is described here; add it");
+    };
+    shares(e, at, limited.nominal_concurrency_shares, limited.lendable_percent);
+    e.not_negative(at.field("borrowingLimitPercent"), limited.borrowing_limit_percent);
+    let at_queuing = at.field("limitResponse.queuing");
+    match (limited.limit_response.r#type.as_str(), &limited.limit_response.queuing) {
+        ("Queue", Some(settings)) => queuing(e, at_queuing, settings),
+        ("Queue", None) => e.required(at_queuing, "type Queue needs it; write `queuing: {}` for the defaults"),
+        ("Reject", Some(_)) => e.forbidden(at_queuing, "does not apply to type Reject; remove it"),
+        ("Reject", None) => {}
+        (other, _) => e.not_supported(at.field("limitResponse.type"), other, &["Queue", "Reject"]),
+    }
+}
+
+fn shares(e: &mut Errors, at: Path, nominal: Option<i32>, lendable_percent: Option<i32>) {
+    e.not_negative(at.field("nominalConcurrencyShares"), nominal);
+    e.between(at.field("lendablePercent"), lendable_percent, 0, 100);
+}
+
+fn queuing(e: &mut Errors, at: Path, queuing: &QueuingConfiguration) {
+    let &QueuingConfiguration { queues, hand_size, queue_length_limit } = queuing;
+    e.at_least(at.field("queueLengthLimit"), queue_length_limit, 1);
+    e.between(at.field("queues"), queues, 1, MAX_QUEUES);
+    let largest_hand = queues.min((HASH_BITS / f64::from(queues).log2()) as i32);
+    if e.at_least(at.field("handSize"), hand_size, 1) && hand_size > largest_hand {
+        let why = format_args!("{queues} queues allow a hand of at most {}", largest_hand.max(0));
+        e.invalid(at.field("handSize"), hand_size, why);
+    }
+}
+
+/// Only the shares of the exempt level are the administrator's to set.
+fn built_in_spec(name: &str, sent: &PriorityLevelConfigurationSpec) -> Option<PriorityLevelConfigurationSpec> {
+    match name {
+        EXEMPT => {
+            Some(PriorityLevelConfigurationSpec { r#type: "Exempt".into(), limited: None, exempt: sent.exempt.clone() })
+        }
+        CATCH_ALL => {
+            let limited = LimitedPriorityLevelConfiguration {
+                nominal_concurrency_shares: Some(5),
+                limit_response: LimitResponse { r#type: "Reject".into(), queuing: None },
+                lendable_percent: Some(0),
+                borrowing_limit_percent: None,
+            };
+            Some(PriorityLevelConfigurationSpec {
+                r#type: "Limited".into(),
+                limited: Some(Box::new(limited)),
+                exempt: None,
+            })
+        }
+        _ => None,
+    }
+}

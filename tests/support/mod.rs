@@ -2,10 +2,11 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
 pub mod cases;
+pub mod mutate;
 
 use std::sync::LazyLock;
 
-use kubeverdict::{Engine, FieldValidation, Input, Options, Verdict};
+use kubeverdict::{Engine, FieldValidation, Input, KindInfo, Options, Verdict};
 use prost::Message;
 use prost_reflect::{DescriptorPool, DynamicMessage};
 use serde::Deserialize;
@@ -21,6 +22,14 @@ pub static PROTOS: LazyLock<DescriptorPool> = LazyLock::new(|| {
 /// A message of the API from its JSON form, as grpcurl would make it.
 pub fn message(name: &str, json: &Value) -> Result<DynamicMessage, serde_json::Error> {
     DynamicMessage::deserialize(PROTOS.get_message_by_name(&format!("kubeverdict.v1.{name}")).unwrap(), json)
+}
+
+/// The kind that a case's object has in the release that the case chooses.
+pub fn kind_of<'a>(engine: &'a Engine, case: &Case) -> Option<&'a KindInfo> {
+    let Case { object, options, .. } = case;
+    let releases = [options["kubernetesVersion"].as_str().unwrap_or("1.34"), "openshift"];
+    let mut kinds = engine.kinds().filter(|kind| releases.contains(&kind.release));
+    kinds.find(|kind| object["apiVersion"] == kind.api_version && object["kind"] == kind.kind)
 }
 
 /// The object as an encoded typed `Resource`, unless protobuf cannot carry it.

@@ -1,0 +1,200 @@
+//! Seeded changes to objects, one field at a time, guided by the protos and by the values that the cases hold.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use kubeverdict::Engine;
+use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
+use serde_json::{Map, Value, json};
+
+use super::{PROTOS, cases::Case, kind_of};
+
+const WORDS: &[&str] = &[
+    "",
+    " ",
+    "x",
+    "blue",
+    "node-7",
+    "Mixed",
+    "snake_case",
+    "-lead",
+    "trail-",
+    "dotted.name",
+    "one/two",
+    "one/two/three",
+    "/root",
+    "../up",
+    "in/../out",
+    ".",
+    "..",
+    "*",
+    "7",
+    "7up",
+    "naïve",
+    "with space",
+    "50%",
+    "key=value",
+    "host:80",
+    "example.org/thing",
+    "k8s.io/thing",
+    "192.0.2.1",
+    "2001:db8::7",
+    "198.51.100.0/24",
+];
+const LENGTHS: &[usize] = &[15, 16, 63, 64, 128, 129, 253, 254, 256, 257];
+const NUMBERS: &[i32] = &[-1, 0, 1, 2, 5, 99, 100, 101, 443, 511, 512, 600, 3601, 65535, 65536, 86401, i32::MAX];
+const AMOUNTS: &[&str] = &["0", "-2", "3", "250m", "1500m", "64Mi", "1.25Gi", "5G", "2e3", "10%", "110%", "metrics"];
+
+/// Identity and bookkeeping: changing these tests the transport, not a rule.
+const LEFT_ALONE: &[&str] = &[
+    "uid",
+    "resourceVersion",
+    "selfLink",
+    "managedFields",
+    "creationTimestamp",
+    "deletionTimestamp",
+    "deletionGracePeriodSeconds",
+];
+
+pub struct Mutator {
+    pub rng: Rng,
+    /// What each field, by its full name, holds somewhere in the cases.
+    known: BTreeMap<String, Vec<Value>>,
+}
+
+/// The message of a built-in kind.
+pub fn message_of(resource_field: &str) -> Option<MessageDescriptor> {
+    let member = PROTOS.get_message_by_name("kubeverdict.v1.Resource")?.get_field_by_json_name(resource_field)?;
+    member.kind().as_message().cloned()
+}
+
+/// The cases of built-in kinds, each with its message.
+pub fn examples(engine: &Engine, cases: impl Iterator<Item = Case>) -> Vec<(Case, MessageDescriptor)> {
+    cases.filter_map(|case| message_of(kind_of(engine, &case)?.resource_field).map(|message| (case, message))).collect()
+}
+
+impl Mutator {
+    pub fn new(seed: u64, examples: &[(Case, MessageDescriptor)]) -> Self {
+        let mut known = BTreeMap::<_, Vec<_>>::new();
+        for (case, root) in examples {
+            for (pointer, message) in structs(&case.object, root, "") {
+                for field in fields(&message) {
+                    let value = &case.object.pointer(&pointer).unwrap()[field.json_name()];
+                    let values = known.entry(field.full_name().to_owned()).or_default();
+                    if !value.is_null() && value.to_string().len() < 600 && !values.contains(value) {
+                        values.push(value.clone());
+                    }
+                }
+            }
+        }
+        Self { rng: Rng::with_seed(seed), known }
+    }
+
+    /// A copy of the object with one field set, changed, grown or removed.
+    pub fn mutate(&mut self, object: &Value, root: &MessageDescriptor) -> Value {
+        let sites =
+            |(pointer, message): (String, _)| fields(&message).into_iter().map(move |field| (pointer.clone(), field));
+        let sites: Vec<_> = structs(object, root, "").into_iter().flat_map(sites).collect();
+        let mut changed = object.clone();
+        let Some((pointer, field)) = self.rng.choice(sites) else { return changed };
+        let members = changed.pointer_mut(&pointer).unwrap().as_object_mut().unwrap();
+        let fresh = self.value(&field, 0);
+        let value = match (members.remove(field.json_name()), fresh, self.rng.u8(..10)) {
+            (Some(_), _, 0 | 1) => return changed,
+            (Some(Value::Array(items)), _, 2) => items.iter().chain(items.first()).cloned().collect(),
+            (Some(Value::Array(items)), Value::Array(more), 3..6) => [items, more].concat().into(),
+            (Some(Value::Object(entries)), Value::Object(more), 3..6) => entries.into_iter().chain(more).collect(),
+            (_, fresh, _) => fresh,
+        };
+        members.insert(field.json_name().to_owned(), value);
+        changed
+    }
+
+    fn value(&mut self, field: &FieldDescriptor, depth: usize) -> Value {
+        let known = self.known.get(field.full_name()).and_then(|values| self.rng.choice(values)).cloned();
+        // Inside a made-up struct known values are likelier, so that the struct gets past its first rules.
+        if let Some(known) = known.filter(|_| self.rng.f32() < if depth == 0 { 0.5 } else { 0.85 }) {
+            return known;
+        }
+        let count = self.rng.usize(1..3);
+        if field.is_map() {
+            (0..count).map(|_| (self.text(), self.item(field, depth))).collect()
+        } else if field.is_list() {
+            (0..count).map(|_| self.item(field, depth)).collect()
+        } else {
+            self.item(field, depth)
+        }
+    }
+
+    fn item(&mut self, field: &FieldDescriptor, depth: usize) -> Value {
+        match item_kind(field) {
+            Kind::Bool => self.rng.bool().into(),
+            Kind::String => self.text().into(),
+            Kind::Bytes => json!(self.rng.choice(["", "e30=", "Ynl0ZXM="])),
+            Kind::Message(message) => match message.full_name() {
+                "google.protobuf.Timestamp" => json!(format!("2030-0{}-01T00:00:00.000000Z", self.rng.u8(1..4))),
+                "google.protobuf.ListValue" => json!([self.text()]),
+                "google.protobuf.Value" if self.rng.bool() => json!(self.rng.choice(AMOUNTS)),
+                "google.protobuf.Value" => json!(self.rng.choice(NUMBERS)),
+                _ => {
+                    let (mut members, fields) = (Map::new(), fields(&message));
+                    for field in &fields {
+                        if depth < 3 && self.rng.usize(..fields.len() + 1) < 3 {
+                            members.insert(field.json_name().to_owned(), self.value(field, depth + 1));
+                        }
+                    }
+                    members.into()
+                }
+            },
+            _ => json!(self.rng.choice(NUMBERS)),
+        }
+    }
+
+    fn text(&mut self) -> String {
+        match self.rng.u8(..5) {
+            0 => "z".repeat(*self.rng.choice(LENGTHS).unwrap()),
+            _ => (*self.rng.choice(WORDS).unwrap()).to_owned(),
+        }
+    }
+}
+
+/// The type of a field, or of its items.
+pub fn item_kind(field: &FieldDescriptor) -> Kind {
+    match field.kind() {
+        Kind::Message(entry) if field.is_map() => entry.map_entry_value_field().kind(),
+        kind => kind,
+    }
+}
+
+fn fields(message: &MessageDescriptor) -> Vec<FieldDescriptor> {
+    let left_alone = match message.name() {
+        "ObjectMeta" => LEFT_ALONE,
+        _ if message.get_field_by_name("metadata").is_some() => &["apiVersion", "kind", "status"],
+        _ => &[],
+    };
+    message.fields().filter(|field| !left_alone.contains(&field.json_name())).collect()
+}
+
+/// Each struct inside a value, as its JSON pointer and its type.
+fn structs(value: &Value, message: &MessageDescriptor, pointer: &str) -> Vec<(String, MessageDescriptor)> {
+    if !value.is_object() || message.package_name() == "google.protobuf" {
+        return Vec::new();
+    }
+    let mut found = vec![(pointer.to_owned(), message.clone())];
+    for field in fields(message) {
+        let Kind::Message(inner) = item_kind(&field) else { continue };
+        let mut visit = |value, below: &str| {
+            found.extend(structs(value, &inner, &format!("{pointer}/{}{below}", field.json_name())))
+        };
+        match &value[field.json_name()] {
+            Value::Array(items) => items.iter().enumerate().for_each(|(index, item)| visit(item, &format!("/{index}"))),
+            Value::Object(entries) if field.is_map() => {
+                entries
+                    .iter()
+                    .for_each(|(key, item)| visit(item, &format!("/{}", key.replace('~', "~0").replace('/', "~1"))));
+            }
+            member => visit(member, ""),
+        }
+    }
+    found
+}

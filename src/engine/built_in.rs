@@ -10,7 +10,7 @@ use crate::{
     field::{Errors, Path::Root, Warnings},
     manifest::{Decoder, FieldValidation},
     model::View,
-    rules::{Kind, MetadataRules, meta},
+    rules::{Kind, MetadataRules, allocation::Allocator, meta},
 };
 
 pub(super) struct BuiltIn<T, Edition>(pub PhantomData<fn() -> (T, Edition)>);
@@ -27,7 +27,11 @@ impl<T: Kind<Edition>, Edition> Validator for BuiltIn<T, Edition> {
             meta::drop_repeated_owners(metadata, &mut warnings);
         }
         Self::complete(&mut object, case);
-        let old = Self::old_object(&object, case);
+        let mut old = Self::old_object(&object, case);
+        let allocator = &mut Allocator { network: case.network, pool: &mut case.pool.borrow_mut() };
+        if !case.is_status_update && !errors.passes(|e| object.allocate(old.as_mut(), e, allocator)) {
+            return Findings { errors, warnings, normalized: None };
+        }
         match &old {
             None => Self::create(&mut object, case, &mut errors, &mut warnings),
             Some(old) => Self::update(&mut object, old, case, &mut errors, &mut warnings),
@@ -122,7 +126,11 @@ impl<T: Kind<Edition>, Edition> BuiltIn<T, Edition> {
             metadata::check_addressable(e, new);
         }
         if case.is_status_update {
-            return object.validate_status(old, e, case.context);
+            object.validate_status(old, e, case.context);
+            if e.is_empty() {
+                object.status_warnings(w);
+            }
+            return;
         }
         object.validate_update(old, e, case.context);
         if e.is_empty() {

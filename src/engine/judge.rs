@@ -1,7 +1,9 @@
 //! One document to its verdict: find its kind, run the kind's validator, and place the findings in the text.
 
+use std::{borrow::Cow, cell::RefCell};
+
 use super::{
-    Engine, ObjectReference, Operation, Options, Outcome, Release, RequestError, Verdict,
+    Engine, ObjectReference, Operation, Options, Outcome, Release, RequestError, Verdict, cluster,
     input::{Document, Form},
     registry::{Case, Entry, Findings},
     unknown_kind,
@@ -10,7 +12,10 @@ use super::{
 use crate::{
     field::{ErrorType, Path::Root, formats::DNS_LABEL},
     manifest::{Node, Value},
-    rules::Context,
+    rules::{
+        Context,
+        allocation::{Network, Pool},
+    },
 };
 
 /// Longer than any valid name, kind or version, and short enough to repeat in an answer.
@@ -22,6 +27,7 @@ pub(super) struct Judge<'a> {
     options: &'a Options,
     release: Release,
     context: Context,
+    network: Cow<'static, Network>,
 }
 
 /// The old side of an update.
@@ -59,10 +65,21 @@ impl<'a> Judge<'a> {
         if !namespace.is_empty() && !DNS_LABEL.accepts(namespace) {
             return Err(RequestError::invalid(format_args!("the namespace option: {}", DNS_LABEL.explain(namespace))));
         }
-        Ok(Self { engine, options, release, context: Context { deny_privileged: options.cluster.deny_privileged } })
+        let context = Context { deny_privileged: options.cluster.deny_privileged };
+        Ok(Self { engine, options, release, context, network: cluster::network(&options.cluster)? })
     }
 
     pub fn document(&self, document: &Document, old: Option<Old>) -> Result<Verdict, RequestError> {
+        self.document_in(&RefCell::default(), document, old)
+    }
+
+    /// Judges a document that shares a pool of addresses and node ports with others.
+    pub fn document_in(
+        &self,
+        pool: &RefCell<Pool>,
+        document: &Document,
+        old: Option<Old>,
+    ) -> Result<Verdict, RequestError> {
         let mut object = ObjectReference::default();
         let mut findings = Findings::default();
         let mut was_judged = true;
@@ -71,7 +88,7 @@ impl<'a> Judge<'a> {
             Ok(node @ Node { value: Value::Map(_), .. }) => {
                 object = self.identify(node, &document.form);
                 match self.entry(&object, &document.form) {
-                    Some(entry) => findings = self.run(entry, node, old, &mut object)?,
+                    Some(entry) => findings = self.run(entry, node, old, pool, &mut object)?,
                     None => {
                         let lookup = unknown_kind::Lookup { registry: &self.engine.registry, release: self.release };
                         lookup.explain(&mut findings.errors, &object, &document.form, self.options.skip_unknown_kinds);
@@ -148,6 +165,7 @@ impl<'a> Judge<'a> {
         entry: &Entry,
         node: &Node,
         old: Option<Old>,
+        pool: &RefCell<Pool>,
         object: &mut ObjectReference,
     ) -> Result<Findings, RequestError> {
         let info = &entry.info;
@@ -167,7 +185,17 @@ impl<'a> Judge<'a> {
         if object.namespace.is_empty() || !info.namespaced {
             namespace.clone_into(&mut object.namespace);
         }
-        let case = Case { info, node, old, is_status_update, namespace, options: self.options, context: &self.context };
+        let case = Case {
+            info,
+            node,
+            old,
+            is_status_update,
+            namespace,
+            options: self.options,
+            context: &self.context,
+            network: &self.network,
+            pool,
+        };
         Ok(entry.validator.judge(&case))
     }
 }

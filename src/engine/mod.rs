@@ -2,12 +2,14 @@
 
 mod built_in;
 mod bundle;
+mod cluster;
 mod input;
 mod judge;
 mod metadata;
 mod options;
 mod registry;
 mod release;
+mod removed;
 mod unknown_kind;
 mod verdict;
 

@@ -1,3 +1,4 @@
+use super::allocation::Allocator;
 use crate::{
     field::{Errors, Warnings},
     manifest::Decode,
@@ -6,9 +7,9 @@ use crate::{
 
 /// The rules of one kind. The engine calls them in this order, as the API server does:
 ///
-/// - create: `set_defaults`, `warnings_as_written`, `prepare_create`, `validate`, `warnings`
-/// - update: `set_defaults`, `inherit`, `prepare_update`, `validate_update`, `update_warnings`
-/// - status update: `set_defaults`, `validate_status`
+/// - create: `set_defaults`, `allocate`, `warnings_as_written`, `prepare_create`, `validate`, `warnings`
+/// - update: `set_defaults`, `allocate`, `inherit`, `prepare_update`, `validate_update`, `update_warnings`
+/// - status update: `set_defaults`, `validate_status`, `status_warnings`
 ///
 /// The engine itself fills in the namespace, a generated name and the uid, resets or keeps the status, and checks what
 /// all metadata has in common. A kind checks the format of its name, with [`super::meta::identity`].
@@ -30,6 +31,9 @@ pub trait Kind<Edition = ()>: Object + Decode {
 
     /// Also runs on the old object of an update.
     fn set_defaults(&mut self) {}
+
+    /// Takes addresses and node ports, also for an old object that lacks them. After an error here, no other rule runs.
+    fn allocate(&mut self, _old: Option<&mut Self>, _e: &mut Errors, _allocator: &mut Allocator) {}
 
     /// Warns about what `prepare_create` is about to rewrite. Runs on a create, valid or not.
     fn warnings_as_written(&self, _w: &mut Warnings) {}
@@ -62,6 +66,8 @@ pub trait Kind<Edition = ()>: Object + Decode {
     fn update_warnings(&self, _old: &Self, w: &mut Warnings) {
         self.warnings(w);
     }
+
+    fn status_warnings(&self, _w: &mut Warnings) {}
 
     /// Rewrites what the server stores in another form than it judges. Runs last, and only for `normalized`.
     fn canonicalize(&mut self, _old: Option<&Self>) {}

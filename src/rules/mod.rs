@@ -5,12 +5,14 @@ pub mod meta;
 mod pem;
 
 pub mod admission;
+pub mod allocation;
 mod api_service;
 mod autoscaling;
 mod certificates;
 mod coordination;
 pub mod core;
 mod flowcontrol;
+mod networking;
 mod node;
 mod policy;
 mod rbac;

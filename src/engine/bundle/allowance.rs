@@ -22,12 +22,18 @@ impl<'a> Allowance<'a> {
         Self { bundle, documents: AtomicUsize::new(0), memory: AtomicUsize::new(0) }
     }
 
+    pub fn check_deadline(&self) -> Result<(), RequestError> {
+        match self.bundle.deadline {
+            Some(deadline) if Instant::now() >= deadline => Err(RequestError::DeadlineExceeded),
+            _ => Ok(()),
+        }
+    }
+
     /// Counts a document that is about to be worked on.
     pub fn admit_document(&self) -> Result<(), RequestError> {
         let max = self.bundle.max_documents;
-        if self.bundle.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(RequestError::DeadlineExceeded)
-        } else if self.documents.fetch_add(1, Relaxed) >= max {
+        self.check_deadline()?;
+        if self.documents.fetch_add(1, Relaxed) >= max {
             Err(RequestError::OverLimit(format!("the bundle is over the limit of {max} objects (--max-documents)")))
         } else {
             Ok(())

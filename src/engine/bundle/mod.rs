@@ -4,8 +4,9 @@ mod allowance;
 mod duplicates;
 mod pairing;
 mod request;
+mod services;
 
-use std::sync::Arc;
+use std::{cell::RefCell, sync::Arc};
 
 use rayon::prelude::*;
 
@@ -19,9 +20,11 @@ use super::{
 use crate::{
     field::Warning,
     manifest::{Limits, Piece, Text},
+    rules::allocation::Pool,
 };
 use allowance::Allowance;
 use pairing::{Counterpart, OldObjects};
+use services::Waiting;
 
 /// Small enough that one large source keeps every core busy.
 const PIECE_BYTES: usize = 32 << 10;
@@ -33,15 +36,38 @@ pub(super) fn judge(engine: &Engine, bundle: &Bundle, options: &Options) -> Resu
     let old_objects = OldObjects::read(bundle, &judge, engine.limits, &allowance)?;
     let run = Run { bundle, judge, old_objects, allowance, limits: engine.limits };
 
-    let mut pools: Vec<Vec<Verdict>> = Vec::new();
-    for (part, verdicts) in parts.iter().zip(bundle.map(&parts, |part| run.part(part))?) {
-        match pools.last_mut() {
-            Some(pool) if bundle.one_cluster || !part.starts_source => pool.extend(verdicts),
-            _ => pools.push(verdicts),
+    let mut clusters: Vec<Batch> = Vec::new();
+    for (part, batch) in parts.iter().zip(bundle.map(&parts, |part| run.part(part))?) {
+        match clusters.last_mut() {
+            Some(cluster) if bundle.one_cluster || !part.starts_source => cluster.append(batch),
+            _ => clusters.push(batch),
         }
     }
-    pools.iter_mut().for_each(|pool| duplicates::warn(pool));
-    Ok(pools.into_iter().flatten().collect())
+    let of_services = bundle.map(&clusters, |cluster| services::judge(&run, &cluster.services))?;
+    Ok(clusters.into_iter().zip(of_services).flat_map(|(cluster, services)| cluster.finish(services)).collect())
+}
+
+/// Consecutive documents that go to one cluster.
+#[derive(Default)]
+struct Batch<'a> {
+    /// `None` keeps the place of a Service.
+    verdicts: Vec<Option<Verdict>>,
+    services: Vec<Waiting<'a>>,
+}
+
+impl Batch<'_> {
+    fn append(&mut self, next: Self) {
+        self.verdicts.extend(next.verdicts);
+        self.services.extend(next.services);
+    }
+
+    fn finish(self, of_services: Vec<Verdict>) -> Vec<Verdict> {
+        let mut of_services = of_services.into_iter();
+        let mut verdicts: Vec<_> =
+            self.verdicts.into_iter().filter_map(|place| place.or_else(|| of_services.next())).collect();
+        duplicates::warn(&mut verdicts);
+        verdicts
+    }
 }
 
 impl Bundle<'_> {
@@ -93,33 +119,47 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn part(&self, part: &Part) -> Result<Vec<Verdict>, RequestError> {
-        let verdicts = part.documents(self.limits).map(|document| self.document(&document, part.source)).collect();
+    fn part<'p>(&self, part: &Part<'p>) -> Result<Batch<'p>, RequestError> {
+        let (mut batch, unshared) = (Batch::default(), RefCell::default());
+        for document in part.documents(self.limits) {
+            self.allowance.admit_document()?;
+            if services::is_service(&document) {
+                self.allowance.hold_document(&document)?;
+                batch.verdicts.push(None);
+                batch.services.push(Waiting { document, source: part.source });
+            } else {
+                batch.verdicts.push(Some(self.document(&document, part.source, &unshared)?));
+            }
+        }
         if let Some(progress) = self.bundle.progress {
             progress(part.piece.as_str().len());
         }
-        verdicts
+        Ok(batch)
     }
 
-    fn document(&self, document: &Document, source: &str) -> Result<Verdict, RequestError> {
-        self.allowance.admit_document()?;
+    fn document(&self, document: &Document, source: &str, pool: &RefCell<Pool>) -> Result<Verdict, RequestError> {
         let kind = document.tree.as_ref().map_or("", |node| node.text_of("kind"));
         let mut verdict = if self.bundle.skip_kinds.iter().any(|skipped| skipped == kind) {
             self.judge.skip(document)
         } else {
-            self.create_or_update(document, source)?
+            self.create_or_update(document, source, pool)?
         };
         source.clone_into(&mut verdict.source);
         self.allowance.hold_verdict(&verdict)?;
         Ok(verdict)
     }
 
-    fn create_or_update(&self, document: &Document, source: &str) -> Result<Verdict, RequestError> {
+    fn create_or_update(
+        &self,
+        document: &Document,
+        source: &str,
+        pool: &RefCell<Pool>,
+    ) -> Result<Verdict, RequestError> {
         match self.old_objects.counterpart(&self.judge, document, source) {
-            Counterpart::None => self.judge.document(document, None),
-            Counterpart::Found(old) => self.judge.document(document, Some(Old::new(old, "")?)),
+            Counterpart::None => self.judge.document_in(pool, document, None),
+            Counterpart::Found(old) => self.judge.document_in(pool, document, Some(Old::new(old, "")?)),
             Counterpart::Unusable(why) => {
-                let mut verdict = self.judge.document(document, None)?;
+                let mut verdict = self.judge.document_in(pool, document, None)?;
                 let detail = format!("judged as a create, because {why}");
                 let position = verdict.position;
                 verdict.warnings.push(Warning { field: String::new(), code: "unusable-old-object", detail, position });

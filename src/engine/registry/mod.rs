@@ -7,7 +7,7 @@ mod retired;
 mod storage;
 mod workloads;
 
-use std::{collections::HashMap, marker::PhantomData, sync::Arc};
+use std::{cell::RefCell, collections::HashMap, marker::PhantomData, sync::Arc};
 
 use serde::Serialize;
 
@@ -15,7 +15,10 @@ use super::{Options, Release, built_in::BuiltIn};
 use crate::{
     field::{Errors, Warnings},
     manifest::Node,
-    rules::{Context, Kind},
+    rules::{
+        Context, Kind,
+        allocation::{Network, Pool},
+    },
 };
 
 /// A kind that can be judged.
@@ -55,6 +58,9 @@ pub(super) struct Case<'a> {
     pub namespace: &'a str,
     pub options: &'a Options,
     pub context: &'a Context,
+    pub network: &'a Network,
+    /// What this object and the others of its cluster hold of the network.
+    pub pool: &'a RefCell<Pool>,
 }
 
 #[derive(Default)]

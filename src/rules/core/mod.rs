@@ -3,6 +3,7 @@
 pub mod claim_spec;
 mod config_map;
 pub mod downward_api;
+mod endpoints;
 mod event;
 mod limit_range;
 mod namespace;
@@ -12,5 +13,6 @@ pub mod pod;
 mod resource_quota;
 pub mod resources;
 mod secret;
+mod service;
 mod service_account;
 pub mod volume;

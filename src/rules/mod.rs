@@ -16,7 +16,9 @@ mod networking;
 mod node;
 mod policy;
 mod rbac;
+mod resource;
 mod scheduling;
+mod storage;
 
 pub use kind::{Context, Kind, MetadataRules};
 

@@ -1,7 +1,21 @@
 //! Volumes, storage and devices.
 
-use super::Entry;
+use super::{Entry, cluster_scoped, namespaced};
+use crate::model::{core_v1, resource_v1, storage_v1};
 
 pub fn kinds() -> Vec<Entry> {
-    vec![]
+    vec![
+        cluster_scoped::<core_v1::PersistentVolume>("v1", "PersistentVolume"),
+        namespaced::<core_v1::PersistentVolumeClaim>("v1", "PersistentVolumeClaim"),
+        cluster_scoped::<storage_v1::CSIDriver>("storage.k8s.io/v1", "CSIDriver"),
+        cluster_scoped::<storage_v1::CSINode>("storage.k8s.io/v1", "CSINode"),
+        namespaced::<storage_v1::CSIStorageCapacity>("storage.k8s.io/v1", "CSIStorageCapacity"),
+        cluster_scoped::<storage_v1::StorageClass>("storage.k8s.io/v1", "StorageClass"),
+        cluster_scoped::<storage_v1::VolumeAttachment>("storage.k8s.io/v1", "VolumeAttachment"),
+        cluster_scoped::<storage_v1::VolumeAttributesClass>("storage.k8s.io/v1", "VolumeAttributesClass"),
+        cluster_scoped::<resource_v1::DeviceClass>("resource.k8s.io/v1", "DeviceClass"),
+        namespaced::<resource_v1::ResourceClaim>("resource.k8s.io/v1", "ResourceClaim"),
+        namespaced::<resource_v1::ResourceClaimTemplate>("resource.k8s.io/v1", "ResourceClaimTemplate"),
+        cluster_scoped::<resource_v1::ResourceSlice>("resource.k8s.io/v1", "ResourceSlice"),
+    ]
 }

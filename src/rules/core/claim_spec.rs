@@ -2,7 +2,7 @@
 
 use crate::{
     model::core_v1::{PersistentVolumeClaimSpec, TypedLocalObjectReference, TypedObjectReference},
-    rules::{meta::SelectorValues, prelude::*},
+    rules::{core::resources, meta::SelectorValues, prelude::*},
 };
 
 const ACCESS_MODES: &[&str] = &["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"];
@@ -10,8 +10,8 @@ pub(super) const VOLUME_MODES: &[&str] = &["Block", "Filesystem"];
 
 pub fn set_defaults(spec: &mut PersistentVolumeClaimSpec) {
     spec.volume_mode.get_or_insert_with(|| "Filesystem".into());
-    let resources = &mut spec.resources;
-    resources.limits.values_mut().chain(resources.requests.values_mut()).for_each(Quantity::round_up_to_millis);
+    resources::round_up(&mut spec.resources.limits);
+    resources::round_up(&mut spec.resources.requests);
 }
 
 /// Drops a data source in another namespace, unless the old spec has a `dataSourceRef`.
@@ -21,7 +21,7 @@ pub fn drop_gated(spec: &mut PersistentVolumeClaimSpec, old: Option<&PersistentV
     }
 }
 
-/// An update tolerates a malformed selector value or API group where `old` has one.
+/// An update takes any selector value where `old` has a malformed selector, and any API group where it names one.
 pub fn validate(e: &mut Errors, at: Path, spec: &PersistentVolumeClaimSpec, old: Option<&PersistentVolumeClaimSpec>) {
     access_modes(e, at.field("accessModes"), &spec.access_modes);
     if let Some(selector) = &spec.selector {
@@ -31,8 +31,7 @@ pub fn validate(e: &mut Errors, at: Path, spec: &PersistentVolumeClaimSpec, old:
     // The server leaves `requests` out of this path.
     match spec.resources.requests.get("storage") {
         None => e.required(at.field("resources[storage]"), "set resources.requests.storage to a size such as \"1Gi\""),
-        Some(size) if !size.is_positive() => e.invalid(at.field("resources[storage]"), size, "request more than 0"),
-        Some(_) => {}
+        Some(size) => resources::positive(e, at.field("resources[storage]"), size),
     }
     for (field, class) in [
         ("storageClassName", &spec.storage_class_name),
@@ -43,7 +42,7 @@ pub fn validate(e: &mut Errors, at: Path, spec: &PersistentVolumeClaimSpec, old:
     if let Some(mode) = &spec.volume_mode {
         e.one_of(at.field("volumeMode"), mode, VOLUME_MODES);
     }
-    data_sources(e, at, spec, old.is_some_and(|old| old.data_source.is_some() || old.data_source_ref.is_some()));
+    data_sources(e, at, spec, old.is_some_and(names_an_api_group));
 }
 
 /// The server reports these at the list, without an index.
@@ -86,6 +85,11 @@ fn data_sources(e: &mut Errors, at: Path, spec: &PersistentVolumeClaimSpec, any_
     }
 }
 
+fn names_an_api_group(spec: &PersistentVolumeClaimSpec) -> bool {
+    spec.data_source.as_ref().is_some_and(|source| source.api_group.is_some())
+        || spec.data_source_ref.as_ref().is_some_and(|source| source.api_group.is_some())
+}
+
 impl DataSource<'_> {
     fn check(self, e: &mut Errors, at: Path, any_group: bool) {
         e.present(at.field("name"), self.name);
@@ -107,11 +111,9 @@ impl TypedObjectReference {
 }
 
 pub fn warnings(w: &mut Warnings, at: Path, spec: &PersistentVolumeClaimSpec) {
-    let resources = &spec.resources;
-    for (field, sizes) in [("resources.requests", &resources.requests), ("resources.limits", &resources.limits)] {
-        if sizes.get("storage").is_some_and(|size| !size.is_whole()) {
-            let why = "this is not a whole number of bytes; 'm' means thousandths, so \"M\" or \"Mi\" may be meant";
-            w.add(at.field(field).key("storage"), "fractional-bytes", why);
+    for (field, sizes) in [("requests", &spec.resources.requests), ("limits", &spec.resources.limits)] {
+        if let Some(size) = sizes.get("storage") {
+            resources::fractional_bytes(w, at.field("resources").field(field).key("storage"), size);
         }
     }
 }

@@ -41,9 +41,7 @@ pub enum Target {
 }
 
 pub fn set_defaults(selector: &mut ObjectFieldSelector) {
-    if selector.api_version.is_empty() {
-        selector.api_version = "v1".into();
-    }
+    default_text(&mut selector.api_version, "v1");
 }
 
 pub fn field(e: &mut Errors, at: Path, selector: &ObjectFieldSelector, target: Target) {

@@ -9,6 +9,8 @@ mod limit_range;
 mod namespace;
 mod node;
 pub mod node_selector;
+pub mod persistent_volume;
+mod persistent_volume_claim;
 pub mod pod;
 mod resource_quota;
 pub mod resources;

@@ -94,7 +94,12 @@ pub fn term_warnings(w: &mut Warnings, at: Path, term: &NodeSelectorTerm) {
 
 /// Warns when `key` is a label that nodes are losing.
 pub fn deprecated_label(w: &mut Warnings, at: Path, key: &str) {
-    if let Some((_, successor)) = DEPRECATED_LABELS.iter().find(|(deprecated, _)| *deprecated == key) {
+    if let Some(successor) = successor(key) {
         w.add(at, "deprecated-node-label", format_args!("nodes may no longer carry this label; use {successor:?}"));
     }
+}
+
+/// The label that took the place of a deprecated one.
+pub fn successor(key: &str) -> Option<&'static str> {
+    DEPRECATED_LABELS.iter().find(|(deprecated, _)| *deprecated == key).map(|(_, successor)| *successor)
 }

@@ -3,6 +3,7 @@
 mod labels;
 mod object;
 mod selector;
+mod template;
 
 pub use labels::{annotations, labels};
 pub use object::{
@@ -10,3 +11,4 @@ pub use object::{
     standard_finalizers,
 };
 pub use selector::{OPERATORS, SelectorValues, selector, selector_requirement, selector_with};
+pub use template::claim_template;

@@ -9,25 +9,20 @@ const TOKEN_SECONDS: i64 = 60 * 60;
 /// The defaults of the drivers, whose members have the same names in a Volume and in a PersistentVolume's spec.
 macro_rules! set_driver_defaults {
     ($sources:expr) => {{
-        let fill = |text: &mut String, default: &str| {
-            if text.is_empty() {
-                text.push_str(default);
-            }
-        };
         if let Some(host) = &mut $sources.host_path {
             host.r#type.get_or_insert_default();
         }
         if let Some(iscsi) = &mut $sources.iscsi {
-            fill(&mut iscsi.iscsi_interface, "default");
+            $crate::rules::default_text(&mut iscsi.iscsi_interface, "default");
         }
         if let Some(rbd) = &mut $sources.rbd {
-            fill(&mut rbd.pool, "rbd");
-            fill(&mut rbd.user, "admin");
-            fill(&mut rbd.keyring, "/etc/ceph/keyring");
+            $crate::rules::default_text(&mut rbd.pool, "rbd");
+            $crate::rules::default_text(&mut rbd.user, "admin");
+            $crate::rules::default_text(&mut rbd.keyring, "/etc/ceph/keyring");
         }
         if let Some(scale) = &mut $sources.scale_io {
-            fill(&mut scale.storage_mode, "ThinProvisioned");
-            fill(&mut scale.fs_type, "xfs");
+            $crate::rules::default_text(&mut scale.storage_mode, "ThinProvisioned");
+            $crate::rules::default_text(&mut scale.fs_type, "xfs");
         }
         if let Some(disk) = &mut $sources.azure_disk {
             disk.caching_mode.get_or_insert_with(|| "ReadWrite".into());

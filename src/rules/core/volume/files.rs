@@ -126,13 +126,18 @@ impl Source for Projected<'_> {
 impl Projected<'_> {
     /// The server reports the token's path at the volume.
     fn token(&self, e: &mut Errors, volume: Path, at: Path, token: &ServiceAccountTokenProjection) {
-        e.between(at.field("expirationSeconds"), token.expiration_seconds, MIN_TOKEN_SECONDS, MAX_TOKEN_SECONDS);
+        token_lifetime(e, at.field("expirationSeconds"), token.expiration_seconds);
         if token.path.is_empty() {
             e.required(volume.field("path"), "give the serviceAccountToken a path to be written to");
         } else if self.token_paths == TokenPaths::InsideTheVolume {
             paths::file(e, volume.field("path"), &token.path);
         }
     }
+}
+
+/// How long a service account token may be asked to last.
+pub fn token_lifetime(e: &mut Errors, at: Path, seconds: Option<i64>) {
+    e.between(at, seconds, MIN_TOKEN_SECONDS, MAX_TOKEN_SECONDS);
 }
 
 fn trust_bundle(e: &mut Errors, at: Path, bundle: &ClusterTrustBundleProjection) {

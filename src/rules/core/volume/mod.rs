@@ -11,18 +11,15 @@ pub(super) use defaults::set_driver_defaults;
 pub use defaults::{drop_gated, set_defaults};
 pub use drivers::csi_driver_name;
 pub(super) use drivers::iscsi_interface_name;
+pub use files::token_lifetime;
 pub(super) use source::{Source, exactly_one, given};
-pub(super) use warnings::removed_driver;
+pub(super) use warnings::removed_drivers;
 pub use warnings::warnings;
 
 use super::claim_spec;
 use crate::{
-    model::{
-        Viewed,
-        core_v1::{
-            EmptyDirVolumeSource, EphemeralVolumeSource, ImageVolumeSource, PersistentVolumeClaimVolumeSource, Volume,
-        },
-        meta_v1::ObjectMeta,
+    model::core_v1::{
+        EmptyDirVolumeSource, EphemeralVolumeSource, ImageVolumeSource, PersistentVolumeClaimVolumeSource, Volume,
     },
     rules::prelude::*,
 };
@@ -162,18 +159,8 @@ impl Source for EphemeralVolumeSource {
         let Some(template) = &self.volume_claim_template else {
             return e.required(at, "describe the claim to create for the pod");
         };
-        template_metadata(e, at.field("metadata"), &template.metadata);
+        meta::claim_template(e, at.field("metadata"), &template.metadata);
         claim_spec::validate(e, at.field("spec"), &template.spec, None);
-    }
-}
-
-fn template_metadata(e: &mut Errors, at: Path, metadata: &ObjectMeta) {
-    meta::labels(e, at.field("labels"), &metadata.labels);
-    meta::annotations(e, at.field("annotations"), &metadata.annotations);
-    for field in metadata.view().keys().into_iter().filter(|field| !matches!(*field, "labels" | "annotations")) {
-        // The server lowers only the first letter of Go's field name.
-        let field = if field == "uid" { "uID" } else { field };
-        e.forbidden(at.field(field), "a claim template's metadata takes only labels and annotations; remove this");
     }
 }
 

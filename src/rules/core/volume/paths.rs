@@ -26,6 +26,16 @@ pub(super) fn file(e: &mut Errors, at: Path, path: &str) {
     }
 }
 
+/// Whether the path leads to `/`.
+pub fn is_root(path: &str) -> bool {
+    let depth = path.split('/').fold(0_usize, |depth, step| match step {
+        "" | "." => depth,
+        ".." => depth.saturating_sub(1),
+        _ => depth + 1,
+    });
+    path.starts_with('/') && depth == 0
+}
+
 fn has_backstep(path: &str) -> bool {
     path.split('/').any(|step| step == "..")
 }

@@ -5,7 +5,7 @@ use crate::{
 
 pub fn warnings(w: &mut Warnings, at: Path, volumes: &[Volume]) {
     for (at, volume) in at.each(volumes) {
-        for (name, is_used) in [
+        let removed = [
             ("cephfs", volume.cephfs.is_some()),
             ("flocker", volume.flocker.is_some()),
             ("glusterfs", volume.glusterfs.is_some()),
@@ -14,11 +14,8 @@ pub fn warnings(w: &mut Warnings, at: Path, volumes: &[Volume]) {
             ("rbd", volume.rbd.is_some()),
             ("scaleIO", volume.scale_io.is_some()),
             ("storageOS", volume.storageos.is_some()),
-        ] {
-            if is_used {
-                removed_driver(w, at.field(name));
-            }
-        }
+        ];
+        removed_drivers(w, at, &removed);
         if volume.git_repo.is_some() {
             let why = "kubelets refuse gitRepo by default; clone into an emptyDir from an init container";
             w.add(at.field("gitRepo"), "removed-volume-driver", why);
@@ -30,8 +27,12 @@ pub fn warnings(w: &mut Warnings, at: Path, volumes: &[Volume]) {
     }
 }
 
-pub fn removed_driver(w: &mut Warnings, at: Path) {
-    w.add(at, "removed-volume-driver", "Kubernetes no longer has this driver, so nothing mounts it; use a CSI driver");
+/// Each driver comes with whether the volume uses it.
+pub fn removed_drivers(w: &mut Warnings, at: Path, drivers: &[(&str, bool)]) {
+    for (name, _) in drivers.iter().filter(|(_, is_used)| *is_used) {
+        let why = "Kubernetes no longer has this driver, so nothing mounts it; use a CSI driver";
+        w.add(at.field(name), "removed-volume-driver", why);
+    }
 }
 
 fn files(w: &mut Warnings, at: Path, volume: &Volume) {

@@ -1,0 +1,71 @@
+base: {apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: disk.example.com}}
+cases:
+  - name: a driver has defaults
+    contains:
+      spec:
+        attachRequired: true
+        podInfoOnMount: false
+        requiresRepublish: false
+        seLinuxMount: false
+        storageCapacity: false
+        fsGroupPolicy: ReadWriteOnceWithFSType
+        volumeLifecycleModes: [Persistent]
+  - name: its own name may be longer than a reference to it
+    object: {metadata: {name: {$repeat: 64, text: a}}}
+  - name: policy and modes are among the choices
+    object: {spec: {fsGroupPolicy: Always, volumeLifecycleModes: [Inline]}}
+    errors: [spec.fsGroupPolicy NotSupported, spec.volumeLifecycleModes NotSupported]
+  - name: tokens have distinct audiences and last ten minutes or more
+    object: {spec: {tokenRequests: [{expirationSeconds: 600}, {expirationSeconds: 1}, {audience: a, expirationSeconds: 599}]}}
+    errors: ["spec.tokenRequests[1].audience Duplicate", "spec.tokenRequests[2].expirationSeconds Invalid"]
+  - name: the gated update period is dropped
+    object: {spec: {nodeAllocatableUpdatePeriodSeconds: 1}}
+    contains: {spec: {nodeAllocatableUpdatePeriodSeconds: null}}
+  - name: most settings may change
+    old: {}
+    object: {spec: {podInfoOnMount: true, fsGroupPolicy: File, storageCapacity: true}}
+    contains: {metadata: {generation: 1}}
+  - name: attaching and the modes cannot
+    old: {}
+    object: {spec: {attachRequired: false, volumeLifecycleModes: [Ephemeral]}}
+    errors: ["spec.attachedRequired Invalid: attachRequired", spec.volumeLifecycleModes Invalid]
+---
+base:
+  apiVersion: storage.k8s.io/v1
+  kind: CSINode
+  metadata: {name: worker-1}
+  spec: {drivers: [{name: disk.example.com, nodeID: n1}]}
+cases:
+  - name: a node's ID may have 256 bytes
+    object: {spec: {drivers: {"0": {nodeID: {$repeat: 256, text: a}, allocatable: {count: 0}}}}}
+  - name: but no more, and its count is not negative
+    object: {spec: {drivers: {"0": {nodeID: {$repeat: 257, text: a}, allocatable: {count: -1}}}}}
+    errors: ["spec.drivers[0].nodeID Invalid", "spec.drivers[0].allocatable.count Invalid"]
+  - name: drivers are distinct
+    object: {spec: {drivers: [{name: a, nodeID: n1}, {name: a}]}}
+    errors: ["spec.drivers[1].name Duplicate", "spec.drivers[1].nodeID Required"]
+  - name: topology keys are distinct label keys
+    object: {spec: {drivers: {"0": {topologyKeys: [zone, zone, ""]}}}}
+    errors: ["spec.drivers[0] Duplicate", "spec.drivers[0] Required", "spec.drivers[0] Invalid"]
+  - name: drivers may come and go
+    old: {}
+    object: {spec: {drivers: [{name: other, nodeID: n2}]}}
+  - name: one that stays cannot change
+    old: {}
+    object: {spec: {drivers: {"0": {allocatable: {count: 8}}}}}
+    errors: ["spec.drivers Invalid: spec.drivers[0].allocatable.count"]
+---
+base: {apiVersion: storage.k8s.io/v1, kind: CSIStorageCapacity, metadata: {name: zone-a}, storageClassName: quick}
+cases:
+  - name: a capacity may be zero, and the largest volume is not checked
+    object: {capacity: 0, maximumVolumeSize: -1}
+  - name: class, topology and capacity are well formed
+    object: {storageClassName: null, capacity: -1, nodeTopology: {matchLabels: {a: "-"}}}
+    errors: [storageClassName Invalid, capacity Invalid, nodeTopology.matchLabels Invalid]
+  - name: a beta label gets a warning
+    object: {nodeTopology: {matchExpressions: [{key: beta.kubernetes.io/os, operator: Exists}]}}
+    warnings: ["nodeTopology.matchExpressions[0].key deprecated-node-label"]
+  - name: only the amounts may change
+    old: {}
+    object: {capacity: 1Ti, storageClassName: other, nodeTopology: {}}
+    errors: [storageClassName Invalid, nodeTopology Invalid]

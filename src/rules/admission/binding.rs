@@ -31,7 +31,7 @@ fn param_ref(e: &mut Errors, at: Path, reference: &ParamRef) {
     e.format(at.field("name"), &reference.name, &PATH_SEGMENT);
     match &reference.selector {
         Some(selector) => {
-            meta::selector(e, at.field("labelSelector"), selector);
+            meta::selector(e, at.field("selector"), selector);
             if !reference.name.is_empty() {
                 e.forbidden(at.field("name"), "pick parameters by name or by selector, not both");
                 e.forbidden(at.field("selector"), "pick parameters by name or by selector, not both");

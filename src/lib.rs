@@ -21,8 +21,8 @@ mod rules;
 mod server;
 
 pub use engine::{
-    Bundle, Cluster, Engine, Input, KindInfo, ObjectReference, Operation, Options, Outcome, Release, RequestError,
-    Source, Status, StatusCause, StatusDetails, Summary, Verdict,
+    Bundle, Cluster, CrdError, Engine, Input, KindInfo, ObjectReference, Operation, Options, Outcome, Release,
+    RequestError, Source, Status, StatusCause, StatusDetails, Summary, Verdict,
 };
 pub use field::{ErrorType, FieldError, Position, Warning};
 pub use manifest::{FieldValidation, Limits};

@@ -1,9 +1,11 @@
 //! The flags that set up the engine, for every command that judges objects.
 
-use std::error::Error;
+use std::{error::Error, path::PathBuf};
 
 use clap::{Args, builder::RangedU64ValueParser};
+use globset::GlobSet;
 
+use super::files::{self, File};
 use crate::{Engine, Limits, Release};
 
 #[derive(Args)]
@@ -12,6 +14,10 @@ pub struct EngineFlags {
     #[arg(long, env = "KUBEVERDICT_KUBERNETES_VERSION", value_name = "VERSION")]
     #[arg(default_value = Release::default().name())]
     kubernetes_version: Release,
+
+    /// A file or folder of CustomResourceDefinitions whose kinds to judge too; may be repeated
+    #[arg(long, env = "KUBEVERDICT_CRDS", value_name = "PATH", value_delimiter = ',')]
+    crds: Vec<PathBuf>,
 
     /// The size of one object as compact JSON, with YAML aliases expanded
     #[arg(long, env = "KUBEVERDICT_MAX_OBJECT_BYTES", value_name = "BYTES", help_heading = "Limits")]
@@ -37,6 +43,9 @@ pub fn positive() -> RangedU64ValueParser<usize> {
 impl EngineFlags {
     pub fn engine(&self) -> Result<Engine, Box<dyn Error>> {
         let limits = Limits { object_bytes: self.max_object_bytes, depth: self.max_depth, values: self.max_values };
-        Ok(Engine::new().with_default_release(self.kubernetes_version).with_limits(limits))
+        let files = files::read(&self.crds, &GlobSet::empty())?;
+        let sources: Vec<_> = files.iter().map(File::source).collect();
+        // The limits are for requests, so they are set once the definitions are read.
+        Ok(Engine::new().with_crds(&sources)?.with_default_release(self.kubernetes_version).with_limits(limits))
     }
 }

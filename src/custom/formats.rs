@@ -6,7 +6,7 @@ use chrono::NaiveDate;
 use regex::Regex;
 
 use crate::{
-    field::{Format, Url, ip},
+    field::{Format, Url, duration, ip},
     model::Base64,
 };
 
@@ -84,8 +84,7 @@ fn is_date_time(text: &str) -> bool {
 /// Go's own form, or any text that has a number with a unit somewhere in it.
 fn is_duration(text: &str) -> bool {
     let units = "[nuµm]?s|[mhdw]|hr|wk|(nano|micro|milli|sec|min|hour|day|week)[a-zµ]*";
-    fits!(text, r"[+-]?(0|(([0-9]+\.?[0-9]*|\.[0-9]+)([nuµμm]?s|m|h))+)")
-        || fits!(text, r"(?is).*[0-9][\t\n\f\r ]*(", units, ")([^a-zµ].*)?")
+    duration(text).is_some() || fits!(text, r"(?is).*[0-9][\t\n\f\r ]*(", units, ")([^a-zµ].*)?")
 }
 
 /// An address of RFC 5322, bare or in angle brackets after a name.

@@ -1,11 +1,21 @@
 //! The compiled form of an `openAPIV3Schema`.
 
+use std::sync::{Arc, LazyLock};
+
+use super::{
+    Pattern,
+    cel::{CompileError, Program},
+};
 use crate::{
+    field::Format,
     manifest::Node,
-    model::{Map, SchemaOrBool, apiextensions_v1::JSONSchemaProps},
+    model::{Map, apiextensions_v1::ValidationRule},
 };
 
-/// What one value may be. `Schema::default()` allows any.
+/// Stands in where a definition gives no schema.
+pub(super) static ANY: LazyLock<Schema> = LazyLock::new(|| Schema { nullable: true, ..Schema::default() });
+
+/// What one value may be.
 #[derive(Default)]
 pub struct Schema {
     pub r#type: Type,
@@ -19,8 +29,19 @@ pub struct Schema {
     pub default: Option<Node<'static>>,
     /// The values of `enum`.
     pub choices: Vec<Node<'static>>,
+    pub combinations: Option<Box<Combinations>>,
+    pub rules: Vec<Rule>,
+    pub holds: Holds,
+
     /// Of a string, in characters.
     pub length: Bounds,
+    pub pattern: PatternCheck,
+    /// What `format` demands, if the server knows it.
+    pub known_format: Option<Format>,
+
+    pub minimum: Option<Limit>,
+    pub maximum: Option<Limit>,
+    pub multiple_of: Option<f64>,
 
     pub properties: Map<Schema>,
     pub additional_properties: Additional,
@@ -61,7 +82,7 @@ pub enum ListType {
     #[default]
     Atomic,
     Set,
-    /// The members that identify an item.
+    /// The members that identify an item, sorted.
     Map(Vec<String>),
 }
 
@@ -72,41 +93,47 @@ pub struct Bounds {
     pub max: Option<i64>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Limit {
+    pub value: f64,
+    pub is_exclusive: bool,
+}
+
+#[derive(Clone, Default)]
+pub enum PatternCheck {
+    #[default]
+    Unset,
+    /// Shared by the fields that have the same pattern.
+    Matching(Arc<Pattern>),
+    /// The pattern is malformed, or the definition's patterns take too much memory.
+    Unchecked,
+}
+
+pub struct Combinations {
+    pub all_of: Vec<Schema>,
+    pub any_of: Vec<Schema>,
+    pub one_of: Vec<Schema>,
+    pub not: Option<Schema>,
+}
+
+/// An item of `x-kubernetes-validations`.
+pub struct Rule {
+    pub written: ValidationRule,
+    pub program: Result<Program, CompileError>,
+    pub message: Option<Result<Program, CompileError>>,
+    /// `fieldPath` as errors spell it.
+    pub field_path: Option<String>,
+}
+
+/// What a schema or one below it has, so that a walk can leave out the rest.
+#[derive(Clone, Copy, Default)]
+pub struct Holds {
+    pub rules: bool,
+    pub unique_lists: bool,
+    pub resources: bool,
+}
+
 impl Schema {
-    pub fn compile_root(props: &JSONSchemaProps) -> Self {
-        Self { is_resource: true, ..Self::compile(props) }
-    }
-
-    pub fn compile(props: &JSONSchemaProps) -> Self {
-        Self {
-            r#type: Type::named(&props.r#type),
-            format: props.format.clone(),
-            nullable: props.nullable,
-            int_or_string: props.x_kubernetes_int_or_string,
-            is_resource: props.x_kubernetes_embedded_resource,
-            preserves_unknown_fields: props.x_kubernetes_preserve_unknown_fields == Some(true),
-            default: props.default.as_ref().map(|json| Node::from(json).into_owned()),
-            choices: props.r#enum.iter().map(|json| Node::from(json).into_owned()).collect(),
-            length: Bounds { min: props.min_length, max: props.max_length },
-            properties: props.properties.iter().map(|(name, props)| (name.clone(), Self::compile(props))).collect(),
-            additional_properties: match &props.additional_properties {
-                None => Additional::Unset,
-                Some(SchemaOrBool::Bool(true)) => Additional::Allowed,
-                Some(SchemaOrBool::Bool(false)) => Additional::Refused,
-                Some(SchemaOrBool::Schema(props)) => Additional::Schema(Box::new(Self::compile(props))),
-            },
-            required: props.required.clone(),
-            property_count: Bounds { min: props.min_properties, max: props.max_properties },
-            items: props.item_schema().map(|props| Box::new(Self::compile(props))),
-            list_type: match props.x_kubernetes_list_type.as_deref() {
-                Some("set") => ListType::Set,
-                Some("map") => ListType::Map(props.x_kubernetes_list_map_keys.clone()),
-                _ => ListType::Atomic,
-            },
-            item_count: Bounds { min: props.min_items, max: props.max_items },
-        }
-    }
-
     /// The schema of a map's values.
     pub fn values(&self) -> Option<&Self> {
         match &self.additional_properties {
@@ -122,7 +149,7 @@ impl Schema {
 }
 
 impl Type {
-    fn named(name: &str) -> Self {
+    pub(super) fn named(name: &str) -> Self {
         match name {
             "object" => Self::Object,
             "array" => Self::Array,

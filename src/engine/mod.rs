@@ -3,6 +3,8 @@
 mod built_in;
 mod bundle;
 mod cluster;
+mod custom;
+mod definitions;
 mod input;
 mod judge;
 mod metadata;
@@ -14,6 +16,7 @@ mod unknown_kind;
 mod verdict;
 
 pub use bundle::{Bundle, Source, Summary};
+pub use definitions::CrdError;
 pub use input::Input;
 pub use options::{Cluster, Options, RequestError};
 pub use registry::KindInfo;
@@ -53,6 +56,16 @@ impl Engine {
     #[must_use]
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Also judges the kinds of the CustomResourceDefinitions in these texts. Other documents are passed over, and of
+    /// two definitions of one kind the later holds.
+    pub fn with_crds(self, sources: &[Source]) -> Result<Self, CrdError> {
+        let mut kinds = Vec::new();
+        for source in sources {
+            kinds.extend(definitions::load(source, self.limits)?.into_iter().map(|definition| definition.entries));
+        }
+        Ok(Self { registry: self.registry.with_custom(kinds), ..self })
     }
 
     /// Judges the creation of one object.

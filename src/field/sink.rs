@@ -95,6 +95,11 @@ impl Errors {
         other.kept.into_iter().for_each(|error| self.keep(error));
     }
 
+    /// Whether an error of one of these types was kept.
+    pub fn has_any(&self, types: &[ErrorType]) -> bool {
+        self.kept.iter().any(|error| types.contains(&error.error_type))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.reported == 0
     }

@@ -96,18 +96,10 @@ impl Decoder {
     /// Reports a node that is not `wanted`, unless it is null.
     #[cold]
     pub fn mistyped(&mut self, node: &Node, at: Path, wanted: &str) {
-        let mend = match (wanted, &node.value) {
-            (_, Value::Null) => return,
-            (STRING, Value::Bool(_)) => "; put it in quotes (YAML reads yes, no, on, off, y and n as booleans too)",
-            (STRING, Value::Int(_) | Value::Float(_)) => "; put it in quotes",
-            (BOOLEAN, Value::String(text)) if text.parse::<bool>().is_ok() => "; remove the quotes",
-            (WHOLE_NUMBER | NUMBER, Value::String(text)) if text.parse::<f64>().is_ok() => "; remove the quotes",
-            (LIST, _) => "; start each item with '- '",
-            (MAP, Value::List(_)) => "; write its keys without '- '",
-            _ => "",
-        };
-        self.lost_values = true;
-        self.errors.type_invalid(at, node, format_args!("must be {wanted}, not {}{mend}", node.value.describe()));
+        if !node.is_null() {
+            self.lost_values = true;
+            self.errors.type_invalid(at, node, node.type_mismatch(wanted));
+        }
     }
 
     #[cold]
@@ -161,6 +153,23 @@ impl Decoder {
             None => self.mistyped(node, at, STRING),
         }
         T::default()
+    }
+}
+
+impl Node<'_> {
+    /// Says that this is not `wanted`, which is worded as the constants below are, and how to mend the usual slips.
+    pub fn type_mismatch(&self, wanted: &str) -> impl Display {
+        let mend = match (wanted, &self.value) {
+            (STRING, Value::Bool(_)) => "; put it in quotes (YAML reads yes, no, on, off, y and n as booleans too)",
+            (STRING, Value::Int(_) | Value::Float(_)) => "; put it in quotes",
+            (BOOLEAN, Value::String(text)) if text.parse::<bool>().is_ok() => "; remove the quotes",
+            (WHOLE_NUMBER | NUMBER, Value::String(text)) if text.parse::<f64>().is_ok() => "; remove the quotes",
+            (_, Value::Null) => "",
+            (LIST, _) => "; start each item with '- '",
+            (MAP, Value::List(_)) => "; write its keys without '- '",
+            _ => "",
+        };
+        fmt::from_fn(move |f| write!(f, "must be {wanted}, not {}{mend}", self.value.describe()))
     }
 }
 

@@ -201,6 +201,24 @@ impl<'a> From<&'a Json> for Node<'a> {
     }
 }
 
+/// So that a struct of the model can take its place in a tree.
+impl<'a> From<View<'a>> for Node<'a> {
+    fn from(view: View<'a>) -> Self {
+        Self::from(match view {
+            View::Null => Value::Null,
+            View::Bool(value) => Value::Bool(value),
+            View::Int(number) => Value::Int(number),
+            View::Float(number) => Value::number(number),
+            View::Text(text) => Value::String(text),
+            View::Quantity(quantity) => Value::String(quantity.to_string().into()),
+            View::List(items) => Value::List(items.into_iter().map(Self::from).collect()),
+            View::Map(entries) | View::Record(entries) => {
+                Value::Map(entries.into_iter().map(|(key, view)| Entry::new(key, view.into())).collect())
+            }
+        })
+    }
+}
+
 impl Viewed for Node<'_> {
     fn view(&self) -> View<'_> {
         match &self.value {

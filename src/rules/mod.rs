@@ -7,6 +7,7 @@ mod pem;
 pub mod admission;
 pub mod allocation;
 mod api_service;
+pub mod apiextensions;
 mod autoscaling;
 mod certificates;
 mod coordination;

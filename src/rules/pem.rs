@@ -69,6 +69,10 @@ fn is_verifiable(key: &SubjectPublicKeyInfo, signature: &Oid) -> Option<bool> {
     }
 }
 
+pub fn has_certificate(text: &[u8]) -> bool {
+    blocks(text).any(|block| block.label == "CERTIFICATE" && block.parse_x509().is_ok())
+}
+
 /// The public key of the first certificate, as an RSA modulus, a point on a curve or an Ed25519 key.
 pub fn certified_key(text: &[u8]) -> Result<Vec<u8>, Fault> {
     let block = blocks(text).find(|block| block.label == "CERTIFICATE").ok_or("holds no PEM \"CERTIFICATE\" block")?;

@@ -52,7 +52,7 @@ fn agrees_with_the_api_server() {
 fn replay(reference: &Reference, cases: &[Case]) -> Tally {
     let mut tally = Tally::default();
     for group in cases.chunk_by(|a, b| a.crds == b.crds) {
-        let engine = Engine::new();
+        let engine = support::engine_with(&group[0].crds);
         group[0].crds.iter().for_each(|path| reference.install(path));
         for case in group.iter().filter(|case| reference.serves(&case.object)) {
             let theirs = match &case.old {

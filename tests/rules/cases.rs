@@ -2,20 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use kubeverdict::{Engine, Outcome, Verdict};
+use kubeverdict::{Outcome, Verdict};
 use serde_json::Value;
 
 use crate::support::{self, cases::Case};
 
 #[test]
 fn each_case_gets_exactly_its_errors() {
-    let (engine, cases) = (Engine::new(), support::cases::load());
+    let cases = support::cases::load();
     assert!(!cases.is_empty());
-    let check = |case: &Case| {
-        let problem = difference(case, &support::judge_as_json(&engine, case))?;
-        Some(format!("{}\n    {problem}", case.name))
-    };
-    let failures: Vec<_> = cases.iter().filter_map(check).collect();
+    let mut failures = Vec::new();
+    for group in cases.chunk_by(|a, b| a.crds == b.crds) {
+        let engine = support::engine_with(&group[0].crds);
+        failures.extend(group.iter().filter_map(|case| {
+            let problem = difference(case, &support::judge_as_json(&engine, case))?;
+            Some(format!("{}\n    {problem}", case.name))
+        }));
+    }
     assert!(failures.is_empty(), "{} of {} cases fail:\n{}", failures.len(), cases.len(), failures.join("\n"));
 }
 

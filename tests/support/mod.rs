@@ -4,9 +4,9 @@
 pub mod cases;
 pub mod mutate;
 
-use std::sync::LazyLock;
+use std::{fs, path::PathBuf, sync::LazyLock};
 
-use kubeverdict::{Engine, FieldValidation, Input, KindInfo, Options, Verdict};
+use kubeverdict::{Engine, FieldValidation, Input, KindInfo, Options, Source, Verdict};
 use prost::Message;
 use prost_reflect::{DescriptorPool, DynamicMessage};
 use serde::Deserialize;
@@ -18,6 +18,14 @@ use cases::Case;
 pub static PROTOS: LazyLock<DescriptorPool> = LazyLock::new(|| {
     DescriptorPool::decode(&include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"))[..]).unwrap()
 });
+
+/// An engine that also knows the definitions in these files.
+pub fn engine_with(crds: &[PathBuf]) -> Engine {
+    crds.iter().fold(Engine::new(), |engine, path| {
+        let source = Source { name: &path.display().to_string(), text: &fs::read_to_string(path).unwrap() };
+        engine.with_crds(&[source]).unwrap_or_else(|error| panic!("{error}"))
+    })
+}
 
 /// A message of the API from its JSON form, as grpcurl would make it.
 pub fn message(name: &str, json: &Value) -> Result<DynamicMessage, serde_json::Error> {

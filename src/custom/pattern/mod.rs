@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use regex::{Regex, RegexBuilder};
 
 /// About what a compiled expression takes for itself and for each unit of its size, in bytes.
-const BASE_BYTES: usize = 64 << 10;
+const BASE_BYTES: usize = 16 << 10;
 const BYTES_PER_UNIT: usize = 64;
 const MAX_BYTES: usize = 32 << 20;
 

@@ -54,11 +54,11 @@ impl<'a> Allowance<'a> {
         )
     }
 
-    fn hold(&self, bytes: usize) -> Result<(), RequestError> {
+    pub fn hold(&self, bytes: usize) -> Result<(), RequestError> {
         let max = self.bundle.max_memory;
         if self.memory.fetch_add(bytes, Relaxed).saturating_add(bytes) > max {
             let why = format!(
-                "the bundle's verdicts and old objects are over the limit of {max} bytes (--max-bundle-memory)"
+                "the bundle's verdicts, old objects and definitions are over the limit of {max} bytes (--max-bundle-memory)"
             );
             return Err(RequestError::OverLimit(why));
         }

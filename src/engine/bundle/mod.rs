@@ -1,6 +1,7 @@
 //! Many documents judged together: paired with their old selves, and checked against each other.
 
 mod allowance;
+mod definitions;
 mod duplicates;
 mod pairing;
 mod request;
@@ -32,7 +33,8 @@ const PIECE_BYTES: usize = 32 << 10;
 pub(super) fn judge(engine: &Engine, bundle: &Bundle, options: &Options) -> Result<Vec<Verdict>, RequestError> {
     let allowance = Allowance::new(bundle);
     let parts = Part::all(bundle.sources);
-    let judge = Judge::new(engine, options)?;
+    let extended = definitions::extend(engine, bundle, &parts, options, &allowance)?;
+    let judge = Judge::new(extended.as_ref().unwrap_or(engine), options)?;
     let old_objects = OldObjects::read(bundle, &judge, engine.limits, &allowance)?;
     let run = Run { bundle, judge, old_objects, allowance, limits: engine.limits };
 

@@ -7,11 +7,16 @@ mod retired;
 mod storage;
 mod workloads;
 
-use std::{cell::RefCell, collections::HashMap, marker::PhantomData, sync::Arc};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, HashMap},
+    marker::PhantomData,
+    sync::Arc,
+};
 
 use serde::Serialize;
 
-use super::{Options, Release, built_in::BuiltIn};
+use super::{Options, Release, built_in::BuiltIn, verdict::group_of};
 use crate::{
     field::{Errors, Warnings},
     manifest::Node,
@@ -74,6 +79,8 @@ pub(super) struct Findings {
 pub(super) struct Entry {
     pub info: KindInfo,
     pub validator: Arc<dyn Validator>,
+    /// A custom kind can have versions that are not. They are found, to be refused, but never listed.
+    pub is_served: bool,
 }
 
 /// A namespaced kind of the current release.
@@ -96,7 +103,7 @@ impl Entry {
             subresources: if T::HAS_STATUS_RULES { &["status"] } else { &[] },
             resource_field: T::RESOURCE_FIELD,
         };
-        Self { info, validator: Arc::new(BuiltIn::<T, Edition>(PhantomData)) }
+        Self { info, validator: Arc::new(BuiltIn::<T, Edition>(PhantomData)), is_served: true }
     }
 
     fn in_release(mut self, release: &'static str) -> Self {
@@ -124,13 +131,26 @@ impl Registry {
         registry
     }
 
-    pub fn add(&mut self, entry: Entry) {
+    /// This registry and some custom kinds, each given as all its versions. A kind replaces any earlier custom one of
+    /// its group and name.
+    pub fn with_custom(&self, kinds: Vec<Vec<Entry>>) -> Self {
+        let name_of = |entry: &Entry| (group_of(&entry.info.api_version).to_owned(), entry.info.kind.clone());
+        let latest: BTreeMap<_, _> =
+            kinds.into_iter().filter_map(|versions| Some((name_of(versions.first()?), versions))).collect();
+        let is_kept = |entry: &&Entry| entry.info.release != CUSTOM || !latest.contains_key(&name_of(entry));
+        let mut registry = Self::default();
+        self.entries.iter().filter(is_kept).for_each(|entry| registry.add(entry.clone()));
+        latest.into_values().flatten().for_each(|entry| registry.add(entry));
+        registry
+    }
+
+    fn add(&mut self, entry: Entry) {
         self.by_kind.entry(entry.info.kind.clone()).or_default().push(self.entries.len());
         self.entries.push(entry);
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter()
+        self.entries.iter().filter(|entry| entry.is_served)
     }
 
     /// The entries of this name, of any apiVersion and release.

@@ -11,6 +11,7 @@ use crate::{
 
 const METADATA: Path = Root("metadata");
 const STANDARD_FINALIZERS: &[&str] = &["kubernetes", "orphan", "foregroundDeletion"];
+const ADD_DOMAIN: &str = "put a domain before it, as in \"example.com/cleanup\"";
 
 /// What most kinds add to the common rules: the name's format, and finalizers that are standard or have a domain.
 pub fn identity(e: &mut Errors, metadata: &ObjectMeta, format: &Format) {
@@ -46,9 +47,23 @@ pub fn accepts_prefix(format: &Format, prefix: &str) -> bool {
 }
 
 pub fn standard_finalizer(e: &mut Errors, at: Path, finalizer: &str) {
-    if !finalizer.contains('/') && !STANDARD_FINALIZERS.contains(&finalizer) {
-        e.invalid(at, finalizer, "put a domain before it, as in \"example.com/cleanup\"");
+    if lacks_domain(finalizer) {
+        e.invalid(at, finalizer, ADD_DOMAIN);
     }
+}
+
+/// What is an error for most built-in kinds is a warning for a custom one, when the finalizer is new.
+pub fn warn_of_bare_finalizers(w: &mut Warnings, finalizers: &[String], old: &[String]) {
+    let old: Seen<_> = old.iter().collect();
+    for (at, finalizer) in METADATA.field("finalizers").each(finalizers) {
+        if lacks_domain(finalizer) && !old.contains(&finalizer) {
+            w.add(at, "unqualified-finalizer", ADD_DOMAIN);
+        }
+    }
+}
+
+fn lacks_domain(finalizer: &str) -> bool {
+    !finalizer.contains('/') && !STANDARD_FINALIZERS.contains(&finalizer)
 }
 
 /// What holds for the metadata of every kind.
@@ -56,12 +71,17 @@ pub fn common(e: &mut Errors, metadata: &ObjectMeta) {
     if metadata.name.is_empty() {
         e.required(METADATA.field("name"), "give the object a name, or a generateName");
     }
-    e.optional_format(METADATA.field("namespace"), &metadata.namespace, &DNS_LABEL);
-    e.not_negative(METADATA.field("generation"), metadata.generation);
-    labels(e, METADATA.field("labels"), &metadata.labels);
-    annotations(e, METADATA.field("annotations"), &metadata.annotations);
-    owners(e, METADATA.field("ownerReferences"), &metadata.owner_references);
-    finalizers(e, METADATA.field("finalizers"), &metadata.finalizers);
+    besides_name(e, METADATA, metadata);
+}
+
+/// The common rules that also hold for an object inside a custom resource.
+pub fn besides_name(e: &mut Errors, at: Path, metadata: &ObjectMeta) {
+    e.optional_format(at.field("namespace"), &metadata.namespace, &DNS_LABEL);
+    e.not_negative(at.field("generation"), metadata.generation);
+    labels(e, at.field("labels"), &metadata.labels);
+    annotations(e, at.field("annotations"), &metadata.annotations);
+    owners(e, at.field("ownerReferences"), &metadata.owner_references);
+    finalizers(e, at.field("finalizers"), &metadata.finalizers);
 }
 
 /// What an update may not do to the metadata of any kind.

@@ -1,0 +1,149 @@
+//! From a schema as written to its compiled form. It takes any schema: the rules of a definition judge it.
+
+use std::{collections::HashMap, sync::Arc};
+
+use super::{
+    Pattern,
+    cel::{Program, Returns, Site},
+    field_path, formats,
+    schema::{Additional, Bounds, Combinations, Holds, Limit, ListType, PatternCheck, Rule, Schema, Type},
+    sorted,
+};
+use crate::{
+    manifest::Node,
+    model::{
+        Json, SchemaOrBool,
+        apiextensions_v1::{JSONSchemaProps, ValidationRule},
+    },
+};
+
+const MAX_PATTERN_BYTES: usize = 64 << 20;
+/// About how much memory a program takes for each byte of its source.
+const PROGRAM_BYTES_PER_BYTE: usize = 64;
+
+/// Compiles the schemas of one definition.
+#[derive(Default)]
+pub struct Compiler {
+    patterns: HashMap<String, PatternCheck>,
+    pattern_bytes: usize,
+    other_bytes: usize,
+}
+
+impl Compiler {
+    pub fn root(&mut self, props: &JSONSchemaProps) -> Schema {
+        self.schema(props, true)
+    }
+
+    /// About how much memory the schemas can come to take.
+    pub fn bytes(&self) -> usize {
+        self.pattern_bytes + self.other_bytes
+    }
+
+    fn inner(&mut self, props: &JSONSchemaProps) -> Schema {
+        self.schema(props, props.x_kubernetes_embedded_resource)
+    }
+
+    fn schema(&mut self, props: &JSONSchemaProps, is_resource: bool) -> Schema {
+        self.other_bytes += size_of::<Schema>();
+        let limit = |value: Option<f64>, is_exclusive| value.map(|value| Limit { value, is_exclusive });
+        let mut schema = Schema {
+            r#type: Type::named(&props.r#type),
+            format: props.format.clone(),
+            nullable: props.nullable,
+            int_or_string: props.x_kubernetes_int_or_string,
+            is_resource,
+            preserves_unknown_fields: props.x_kubernetes_preserve_unknown_fields == Some(true),
+            default: props.default.as_ref().map(|json| self.constant(json)),
+            choices: props.r#enum.iter().map(|json| self.constant(json)).collect(),
+            combinations: self.combinations(props),
+            rules: Vec::new(),
+            holds: Holds::default(),
+            length: Bounds { min: props.min_length, max: props.max_length },
+            pattern: self.pattern(&props.pattern),
+            known_format: formats::named(&props.format),
+            minimum: limit(props.minimum, props.exclusive_minimum),
+            maximum: limit(props.maximum, props.exclusive_maximum),
+            multiple_of: props.multiple_of,
+            properties: props.properties.iter().map(|(name, props)| (name.clone(), self.inner(props))).collect(),
+            additional_properties: match &props.additional_properties {
+                None => Additional::Unset,
+                Some(SchemaOrBool::Bool(true)) => Additional::Allowed,
+                Some(SchemaOrBool::Bool(false)) => Additional::Refused,
+                Some(SchemaOrBool::Schema(props)) => Additional::Schema(Box::new(self.inner(props))),
+            },
+            required: props.required.clone(),
+            property_count: Bounds { min: props.min_properties, max: props.max_properties },
+            items: props.item_schema().map(|props| Box::new(self.inner(props))),
+            list_type: list_type(props),
+            item_count: Bounds { min: props.min_items, max: props.max_items },
+        };
+        schema.rules = props.x_kubernetes_validations.iter().map(|rule| self.rule(rule, &schema)).collect();
+        schema.holds = holds(&schema);
+        schema
+    }
+
+    fn constant(&mut self, json: &Json) -> Node<'static> {
+        let node = sorted::sort(json).into_owned();
+        self.other_bytes += size_of_val(&node) + node.weight();
+        node
+    }
+
+    fn combinations(&mut self, props: &JSONSchemaProps) -> Option<Box<Combinations>> {
+        let [all_of, any_of, one_of] = [&props.all_of, &props.any_of, &props.one_of]
+            .map(|schemas| schemas.iter().map(|props| self.inner(props)).collect::<Vec<_>>());
+        let not = props.not.as_ref().map(|props| self.inner(props));
+        let is_empty = all_of.is_empty() && any_of.is_empty() && one_of.is_empty() && not.is_none();
+        (!is_empty).then(|| Box::new(Combinations { all_of, any_of, one_of, not }))
+    }
+
+    fn pattern(&mut self, source: &str) -> PatternCheck {
+        if source.is_empty() {
+            return PatternCheck::Unset;
+        }
+        let parse = || match Pattern::parse(source) {
+            Ok(pattern) if pattern.bytes() <= MAX_PATTERN_BYTES - self.pattern_bytes => {
+                self.pattern_bytes += pattern.bytes();
+                PatternCheck::Matching(Arc::new(pattern))
+            }
+            _ => PatternCheck::Unchecked,
+        };
+        self.patterns.entry(source.to_owned()).or_insert_with(parse).clone()
+    }
+
+    fn rule(&mut self, written: &ValidationRule, schema: &Schema) -> Rule {
+        let ValidationRule { rule, message_expression: message, .. } = written;
+        self.other_bytes += size_of::<Rule>() + (rule.len() + message.len()) * PROGRAM_BYTES_PER_BYTE;
+        let site = Site { schema, optional_old_self: written.optional_old_self == Some(true) };
+        Rule {
+            written: written.clone(),
+            program: Program::compile(rule, site, Returns::Bool),
+            message: (!message.is_empty()).then(|| Program::compile(message, site, Returns::String)),
+            field_path: field_path::resolve(&written.field_path, schema).map(|(path, _)| path),
+        }
+    }
+}
+
+fn list_type(props: &JSONSchemaProps) -> ListType {
+    match props.x_kubernetes_list_type.as_deref() {
+        Some("set") => ListType::Set,
+        Some("map") => {
+            let mut keys = props.x_kubernetes_list_map_keys.clone();
+            keys.sort_unstable();
+            ListType::Map(keys)
+        }
+        _ => ListType::Atomic,
+    }
+}
+
+fn holds(schema: &Schema) -> Holds {
+    let own = Holds {
+        rules: !schema.rules.is_empty(),
+        unique_lists: schema.list_type != ListType::Atomic,
+        resources: schema.is_resource,
+    };
+    schema.properties.values().chain(schema.values()).chain(schema.items.as_deref()).fold(own, |all, inner| Holds {
+        rules: all.rules || inner.holds.rules,
+        unique_lists: all.unique_lists || inner.holds.unique_lists,
+        resources: all.resources || inner.holds.resources,
+    })
+}

@@ -1,0 +1,119 @@
+//! Runs the rules of `x-kubernetes-validations` over an object.
+
+use std::fmt::{self, Display};
+
+use super::{
+    Inspection, Past, Rule, Schema,
+    cel::{CompileError, Failure},
+    inspection::or_no_field,
+    past::OldItems,
+};
+use crate::{
+    field::{ErrorType, Path},
+    manifest::{Node, Value},
+    model::Viewed,
+};
+
+const MAX_MESSAGE_BYTES: usize = 5 << 10;
+
+impl Inspection {
+    pub fn run_rules(&mut self, at: Path, schema: &Schema, node: &Node, past: Past) {
+        if node.is_null() || !self.steps.take(schema.rules.len()) {
+            return;
+        }
+        for rule in &schema.rules {
+            self.run_rule(at, schema, rule, node, past);
+        }
+        if let Some(inner) = schema.items.as_deref().filter(|inner| inner.holds.rules) {
+            let old_items = OldItems::new(schema, past.old);
+            for (at, item) in at.each(node.items()) {
+                self.run_rules(at, inner, item, past.step(inner, item, old_items.of(item)));
+            }
+        }
+        for entry in node.entries() {
+            if let Some((inner, at)) = schema.member_at(&at, &entry.key).filter(|(inner, _)| inner.holds.rules) {
+                self.run_rules(at, inner, &entry.node, past.member(&entry.key, inner, &entry.node));
+            }
+        }
+    }
+
+    fn run_rule(&mut self, at: Path, schema: &Schema, rule: &Rule, node: &Node, past: Past) {
+        let Some(budget) = &mut self.rule_budget else { return };
+        let old = past.old.filter(|old| !old.is_null());
+        let program = match &rule.program {
+            Ok(program) => program,
+            Err(_) if rule.written.rule.trim().is_empty() => return,
+            Err(CompileError::Invalid(why)) => return self.no_answer(at, rule, Failure::Error(why.clone())),
+            Err(CompileError::Unsupported(why)) => return self.no_answer(at, rule, Failure::Unsupported(why)),
+        };
+        let is_transition = program.uses_old_self();
+        if is_transition && old.is_none() && rule.written.optional_old_self != Some(true) {
+            return;
+        }
+        match program.test(schema, node, old, budget) {
+            Ok(true) => {}
+            Ok(false) => {
+                let message = self.message(schema, rule, node, old);
+                let at = rule.field_path.as_ref().map_or(or_no_field(at), |path| at.field(path));
+                if past.is_unchanged && !is_transition {
+                    let why = format_args!("tolerated only while it stays unchanged: {message}");
+                    return self.warnings().add(at, "ratcheted-rule", why);
+                }
+                let is_scalar = !matches!(node.value, Value::List(_) | Value::Map(_));
+                let value = (is_scalar && rule.field_path.is_none()).then_some(node as &dyn Viewed);
+                self.errors().add(at, rule.error_type(), value, &message);
+            }
+            Err(failure) => self.no_answer(at, rule, failure),
+        }
+    }
+
+    /// The first of `messageExpression`, `message` and the rule itself that gives a line of text.
+    fn message(&mut self, schema: &Schema, rule: &Rule, node: &Node, old: Option<&Node>) -> String {
+        if let (Some(Ok(program)), Some(budget)) = (&rule.message, &mut self.rule_budget)
+            && let Ok(text) = program.text(schema, node, old, budget).as_deref().map(str::trim)
+            && (1..=MAX_MESSAGE_BYTES).contains(&text.len())
+            && !text.contains('\n')
+        {
+            return text.into();
+        }
+        let message = rule.written.message.trim();
+        self.steps.take(message.len());
+        if message.is_empty() { format!("breaks the rule {}", rule.name()) } else { message.into() }
+    }
+
+    #[cold]
+    fn no_answer(&mut self, at: Path, rule: &Rule, failure: Failure) {
+        let name = rule.name();
+        if let Failure::Unsupported(why) = failure {
+            let why = format_args!("the rule {name} was not evaluated, so the API server may still object: {why}");
+            return self.warnings().add(at, "unevaluated-rule", why);
+        }
+        if matches!(failure, Failure::TooCostly) {
+            self.rule_budget = None;
+        }
+        let why = format_args!("the rule {name} gives no answer: {failure}");
+        self.errors().add(or_no_field(at), ErrorType::Invalid, None, &why);
+    }
+}
+
+impl Rule {
+    fn error_type(&self) -> ErrorType {
+        match self.written.reason.as_deref() {
+            Some("FieldValueDuplicate") => ErrorType::Duplicate,
+            Some("FieldValueForbidden") => ErrorType::Forbidden,
+            Some("FieldValueRequired") => ErrorType::Required,
+            _ => ErrorType::Invalid,
+        }
+    }
+
+    /// The start of the expression, on one line.
+    fn name(&self) -> impl Display {
+        const LONGEST: usize = 200;
+        fmt::from_fn(|f| {
+            let source = &self.written.rule;
+            let (start, rest) = source.split_at(source.floor_char_boundary(LONGEST));
+            let words: Vec<_> = start.split_whitespace().collect();
+            write!(f, "`{}{}`", words.join(" "), if rest.is_empty() { "" } else { "..." })
+        })
+    }
+}

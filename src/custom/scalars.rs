@@ -1,0 +1,185 @@
+//! The checks of a value that do not look inside it: its type, its choices, and the bounds of strings and numbers.
+
+use std::cmp::Ordering;
+
+use super::{
+    Schema, Type,
+    inspection::or_no_field,
+    schema::{Limit, PatternCheck},
+    sorted,
+    values::Checker,
+};
+use crate::{
+    field::{ErrorType, Path},
+    manifest::{Node, Value},
+    model::Viewed,
+};
+
+/// How many bytes of text count as a step, for each step that a byte can take.
+const BYTES_PER_STEP: usize = 16;
+
+impl Schema {
+    /// Whether `type` or `format` limits the type of a value.
+    pub(super) fn has_type(&self) -> bool {
+        self.r#type != Type::Any || self.int_or_string || self.known_format.is_some()
+    }
+}
+
+impl Checker<'_> {
+    /// Tells whether the type is right.
+    pub fn check_type(&mut self, at: Path, schema: &Schema, node: &Node) -> bool {
+        // The server leaves `x-kubernetes-int-or-string` out when it checks a default.
+        let int_or_string = schema.int_or_string && self.default.is_none();
+        let is = |wanted| {
+            if int_or_string { matches!(wanted, Type::Integer | Type::String) } else { schema.r#type == wanted }
+        };
+        let is_untyped = is(Type::Any);
+        let has_format = schema.known_format.is_some();
+        let fits = match node.value {
+            Value::Null => schema.nullable || is_untyped,
+            _ if is_untyped && !has_format => true,
+            // A format takes the place of the type, and only a string is then checked against it.
+            Value::String(_) | Value::List(_) if has_format && !is(Type::Integer) && !is(Type::Number) => true,
+            Value::Bool(_) => is(Type::Boolean),
+            Value::Int(_) => is(Type::Integer) || is(Type::Number),
+            Value::Float(number) => is(Type::Number) || is(Type::Integer) && is_nearly_whole(number),
+            Value::String(_) => is(Type::String),
+            Value::List(_) => is(Type::Array),
+            Value::Map(_) => is(Type::Object),
+        };
+        if !fits {
+            let wanted = match schema.r#type {
+                _ if int_or_string => "a whole number or a string",
+                Type::Object => "a map",
+                Type::Array => "a list",
+                Type::Integer => "a whole number",
+                Type::Number => "a number",
+                Type::Boolean => "true or false",
+                Type::String | Type::Any => "a string",
+            };
+            self.fault(at, ErrorType::TypeInvalid, Some(node), node.type_mismatch(wanted));
+        }
+        fits
+    }
+
+    pub fn check_choices(&mut self, at: Path, schema: &Schema, node: &Node) {
+        let choices = &schema.choices;
+        if choices.is_empty() || !self.steps.take(choices.len()) || choices.iter().any(|choice| is_choice(node, choice))
+        {
+            return;
+        }
+        self.report(|e| match (node.as_str(), choices.iter().map(Node::as_str).collect::<Option<Vec<_>>>()) {
+            (Some(text), Some(words)) => e.not_supported(or_no_field(at), text, &words),
+            _ => {
+                let why = std::fmt::from_fn(|f| write!(f, "use one of {}", choices.view().to_json()));
+                e.add(or_no_field(at), ErrorType::NotSupported, Some(node), &why);
+            }
+        });
+    }
+
+    /// Of the length and the pattern, the server reports only the first fault.
+    pub fn check_string(&mut self, at: Path, schema: &Schema, text: &str) {
+        if !self.steps.take(text.len() / BYTES_PER_STEP) {
+            return;
+        }
+        let length = text.chars().count();
+        if let Some(max) = schema.length.unmet_max(length) {
+            let why = format_args!("is {length} characters long; shorten it to {max} or fewer");
+            self.fault(at, ErrorType::TooLong, None, why);
+        } else if let Some(min) = schema.length.unmet_min(length) {
+            let why = format_args!("is {length} characters long; use {min} or more");
+            self.fault(at, ErrorType::Invalid, Some(&text), why);
+        } else {
+            self.check_pattern(at, &schema.pattern, text);
+        }
+        if let Some(format) = &schema.known_format
+            && self.steps.take(text.len())
+            && !format.accepts(text)
+        {
+            self.fault(at, ErrorType::TypeInvalid, Some(&text), format.explain(text));
+        }
+    }
+
+    fn check_pattern(&mut self, at: Path, check: &PatternCheck, text: &str) {
+        let regex = match check {
+            PatternCheck::Unset => return,
+            PatternCheck::Unchecked => None,
+            PatternCheck::Matching(pattern) => {
+                if !self.steps.take(text.len().saturating_mul(pattern.steps()) / BYTES_PER_STEP) {
+                    return;
+                }
+                pattern.regex()
+            }
+        };
+        let Some(regex) = regex else {
+            let why = "its pattern is too large to check, so the API server may still object";
+            return self.warnings.add(at, "unchecked-pattern", why);
+        };
+        if !regex.is_match(text) {
+            let why = std::fmt::from_fn(|f| {
+                f.write_str(match text {
+                    _ if regex.is_match(text.trim()) => "remove the white space around it",
+                    _ if regex.is_match(&text.to_ascii_lowercase()) => "write it in lower case",
+                    _ => "does not fit the pattern of this field, which its CustomResourceDefinition gives",
+                })
+            });
+            self.fault(at, ErrorType::Invalid, Some(&text), why);
+        }
+    }
+
+    /// For a whole number, the server drops the fraction of each bound and of `multipleOf`.
+    pub fn check_number(&mut self, at: Path, schema: &Schema, node: &Node) {
+        let compare = |limit: f64| match node.value {
+            Value::Int(number) => Some(number.cmp(&truncate(limit))),
+            Value::Float(number) => number.partial_cmp(&limit),
+            _ => None,
+        };
+        let ends = [(schema.minimum, Ordering::Less, "more"), (schema.maximum, Ordering::Greater, "less")];
+        for (limit, outside, mend) in ends {
+            match limit.map(|Limit { value, is_exclusive }| (value, is_exclusive, compare(value))) {
+                Some((limit, true, Some(side))) if side == outside || side.is_eq() => {
+                    self.fault(at, ErrorType::Invalid, Some(node), format_args!("use {mend} than {limit}"));
+                }
+                Some((limit, false, Some(side))) if side == outside => {
+                    self.fault(at, ErrorType::Invalid, Some(node), format_args!("use {limit} or {mend}"));
+                }
+                _ => {}
+            }
+        }
+        let Some(factor) = schema.multiple_of else { return };
+        let is_multiple = match node.value {
+            Value::Int(number) => truncate(factor) > 0 && number % truncate(factor) == 0,
+            Value::Float(number) => factor > 0.0 && is_nearly_whole(number / factor),
+            _ => true,
+        };
+        if !is_multiple {
+            let is_whole = matches!(node.value, Value::Int(_));
+            let odd = if is_whole && factor.fract() != 0.0 { ", less its fraction for a whole number" } else { "" };
+            self.fault(at, ErrorType::Invalid, Some(node), format_args!("use a multiple of {factor}{odd}"));
+        }
+    }
+}
+
+/// As Go converts on x86-64, where a number out of range becomes the least one.
+fn truncate(number: f64) -> i64 {
+    if number >= i64::MAX as f64 { i64::MIN } else { number as i64 }
+}
+
+/// The server allows for rounding, up to the largest whole number that a double holds exactly.
+fn is_nearly_whole(number: f64) -> bool {
+    const LARGEST: f64 = ((1_u64 << 53) - 1) as f64;
+    let (size, whole) = (number.abs(), number.abs().round());
+    size <= LARGEST && (size == whole || (size - whole).abs() < 1e-9 * (size + whole))
+}
+
+/// The server converts a number to the type of each choice before it compares them. Null is never a choice.
+fn is_choice(node: &Node, choice: &Node) -> bool {
+    match (&node.value, &choice.value) {
+        (Value::Null, _) => false,
+        (Value::Float(number), Value::Int(choice)) => truncate(*number) == *choice,
+        (Value::Int(code), Value::String(choice)) => choice
+            .chars()
+            .eq([u32::try_from(*code).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)]),
+        _ => sorted::equal(node, choice),
+    }
+}

@@ -1,0 +1,37 @@
+//! The CustomResourceDefinitions of a bundle, which hold for its objects wherever they stand.
+
+use memchr::memmem;
+
+use super::{Allowance, Bundle, Part};
+use crate::engine::{
+    Engine, Options, RequestError,
+    definitions::{self, KIND},
+};
+
+/// The engine with the bundle's valid definitions, if it has any. An invalid one gets its verdict like any object.
+pub(super) fn extend(
+    engine: &Engine,
+    bundle: &Bundle,
+    parts: &[Part],
+    options: &Options,
+    allowance: &Allowance,
+) -> Result<Option<Engine>, RequestError> {
+    let finder = memmem::Finder::new(KIND);
+    let found = bundle.map(parts, |part| {
+        let mut found = Vec::new();
+        if finder.find(part.piece.as_str().as_bytes()).is_none() {
+            return Ok(found);
+        }
+        for tree in part.piece.objects(engine.limits) {
+            allowance.check_deadline()?;
+            let node = tree.ok().filter(|node| node.text_of("kind") == KIND);
+            if let Some(Ok(definition)) = node.map(|node| definitions::compile(&node, options.field_validation)) {
+                allowance.hold(definition.bytes)?;
+                found.push(definition.entries);
+            }
+        }
+        Ok(found)
+    })?;
+    let found: Vec<_> = found.into_iter().flatten().collect();
+    Ok((!found.is_empty()).then(|| Engine { registry: engine.registry.with_custom(found), ..*engine }))
+}

@@ -1,0 +1,133 @@
+//! From CustomResourceDefinitions to entries of the registry.
+
+use std::{
+    fmt::{self, Display},
+    sync::Arc,
+};
+
+use super::{
+    KindInfo, Source,
+    custom::{Custom, Unserved},
+    input::{Document, Form},
+    registry::{CUSTOM, Entry, Validator},
+};
+use crate::{
+    custom::{Compiler, Schema},
+    field::{Errors, FieldError, Path::Root, Position},
+    manifest::{Decoder, FieldValidation, Limits, Node, Text},
+    model::apiextensions_v1::{
+        CustomResourceDefinition, CustomResourceDefinitionSpec as Spec, CustomResourceDefinitionVersion as Version,
+    },
+    rules::{Context, Kind, apiextensions::CustomKind, meta},
+};
+
+pub(super) const API_VERSION: &str = "apiextensions.k8s.io/v1";
+pub(super) const KIND: &str = "CustomResourceDefinition";
+
+/// Why a CustomResourceDefinition could not be loaded: the first fault that the API server would find in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CrdError {
+    /// The name of its source.
+    pub source: String,
+    /// Where in the source the fault is.
+    pub position: Option<Position>,
+    /// The path of the field. Empty when the text cannot be read.
+    pub field: String,
+    /// What is wrong and how to mend it.
+    pub detail: String,
+}
+
+impl Display for CrdError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.source)?;
+        if let Some(Position { line, column }) = self.position {
+            write!(f, ":{line}:{column}")?;
+        }
+        [&self.field, &self.detail].iter().filter(|part| !part.is_empty()).try_for_each(|part| write!(f, ": {part}"))
+    }
+}
+
+impl std::error::Error for CrdError {}
+
+/// A valid CustomResourceDefinition.
+pub(super) struct Definition {
+    /// One for each version.
+    pub entries: Vec<Entry>,
+    /// About how much memory they can come to take.
+    pub bytes: usize,
+}
+
+/// The definitions in a source. Fields that this release does not know are dropped, as a server would without kubectl.
+pub(super) fn load(source: &Source, limits: Limits) -> Result<Vec<Definition>, CrdError> {
+    let text = Arc::new(Text::new(source.text));
+    let mut definitions = Vec::new();
+    for tree in text.pieces(usize::MAX).flat_map(|piece| piece.objects(limits)) {
+        let document = Document { tree, form: Form::Text(text.clone()) };
+        let fault = |field: &str, bad_value: &str, detail: &str| CrdError {
+            source: source.name.to_owned(),
+            position: document.position(field, bad_value),
+            field: field.to_owned(),
+            detail: detail.to_owned(),
+        };
+        let node = document.tree.as_ref().map_err(|unreadable| fault("", "", &unreadable.detail))?;
+        if node.text_of("kind") == KIND {
+            let compiled = compile(node, FieldValidation::Ignore);
+            definitions.push(compiled.map_err(|error| fault(&error.field, &error.bad_value, &error.detail))?);
+        }
+    }
+    Ok(definitions)
+}
+
+/// Compiles a definition, unless its creation would be refused.
+pub(super) fn compile(node: &Node, field_validation: FieldValidation) -> Result<Definition, FieldError> {
+    let first_of = |errors: Errors| errors.finish().0.into_iter().next().map_or(Ok(()), Err);
+    let mut decoder = Decoder::new(field_validation);
+    decoder.errors.one_of(Root("apiVersion"), node.text_of("apiVersion"), &[API_VERSION]);
+    let mut crd: CustomResourceDefinition = decoder.read(node, Root(""));
+    first_of(decoder.errors)?;
+
+    crd.metadata.namespace.clear();
+    crd.status = Default::default();
+    crd.set_defaults();
+    crd.prepare_create(&Context::default());
+    let (mut errors, mut compiler) = (Errors::default(), Compiler::default());
+    meta::common(&mut errors, &crd.metadata);
+    let schemas = crd.compile(&mut errors, &mut compiler);
+    first_of(errors)?;
+
+    let entries = entries(&crd.spec, schemas);
+    Ok(Definition { bytes: compiler.bytes() + entries.len() * ENTRY_BYTES, entries })
+}
+
+/// At most what an entry takes beside its schema.
+const ENTRY_BYTES: usize = 2 << 10;
+
+fn entries(spec: &Spec, schemas: Vec<Arc<Schema>>) -> Vec<Entry> {
+    let served = spec.versions.iter().filter(|version| version.served);
+    let best = served.min_by_key(|version| (version.deprecated, !version.storage));
+    let advice = |version: &Version| {
+        let other = best.filter(|best| best.name != version.name);
+        other.map_or_else(String::new, |best| format!("; use \"{}/{}\"", spec.group, best.name))
+    };
+    let entry = |(version, schema): (&Version, _)| {
+        let validator: Arc<dyn Validator> = if version.served {
+            let usual = || format!("this version is deprecated{}", advice(version));
+            let deprecation = version.deprecated.then(|| version.deprecation_warning.clone().unwrap_or_else(usual));
+            let scale = version.subresources.as_ref().and_then(|subresources| subresources.scale.clone());
+            Arc::new(Custom { kind: CustomKind { schema, scale }, deprecation })
+        } else {
+            Arc::new(Unserved(format!("the kind's definition does not serve this version{}", advice(version))))
+        };
+        let info = KindInfo {
+            api_version: format!("{}/{}", spec.group, version.name),
+            kind: spec.names.kind.clone(),
+            namespaced: spec.scope == "Namespaced",
+            release: CUSTOM,
+            subresources: if version.has_status() { &["status"] } else { &[] },
+            resource_field: "",
+        };
+        Entry { info, validator, is_served: version.served }
+    };
+    spec.versions.iter().zip(schemas).map(entry).collect()
+}

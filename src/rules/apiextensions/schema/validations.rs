@@ -1,0 +1,74 @@
+//! `x-kubernetes-validations`.
+
+use std::cell::LazyCell;
+
+use super::Props;
+use crate::{
+    custom::{Rule, Schema, cel::CompileError},
+    model::apiextensions_v1::ValidationRule,
+    rules::prelude::*,
+};
+
+const VALIDATIONS: &str = "x-kubernetes-validations";
+const REASONS: &[&str] = &["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"];
+
+pub fn validate(e: &mut Errors, at: Path, props: &Props, compiled: Option<&Schema>) {
+    let list = at.field(VALIDATIONS);
+    list.each(&props.x_kubernetes_validations).for_each(|(at, rule)| texts(e, at, rule));
+
+    let can_follow_paths = LazyCell::new(|| !props.any(&Props::has_no_structural_form));
+    for (at, rule) in list.each(compiled.map_or(&[], |schema| &schema.rules)) {
+        let path = &rule.written.field_path;
+        if !path.is_empty() && rule.field_path.is_none() && *can_follow_paths {
+            e.invalid(at.field("fieldPath"), path, "name a field below this schema, as in \".limits['a.b']\"");
+        }
+    }
+}
+
+fn texts(e: &mut Errors, at: Path, rule: &ValidationRule) {
+    let is_blank = |text: &str| !text.is_empty() && text.trim().is_empty();
+    let has_lines = |text: &str| text.contains(['\n', '\r']);
+    const ONE_LINE: &str = "write one line of text, or leave it out";
+    if rule.rule.trim().is_empty() {
+        e.required(at.field("rule"), "write a CEL expression, such as \"self.min <= self.max\"");
+    } else if is_blank(&rule.message) || has_lines(rule.message.trim()) {
+        e.invalid(at.field("message"), &rule.message, ONE_LINE);
+    } else if has_lines(rule.rule.trim()) && rule.message.is_empty() {
+        e.required(at.field("message"), "a rule of several lines needs a message");
+    }
+    if is_blank(&rule.message_expression) {
+        e.required(at.field("messageExpression"), "write a CEL expression, or leave it out");
+    }
+    if let Some(reason) = &rule.reason {
+        e.one_of(at.field("reason"), reason, REASONS);
+    }
+    if is_blank(&rule.field_path) || has_lines(&rule.field_path) {
+        e.invalid(at.field("fieldPath"), &rule.field_path, ONE_LINE);
+    }
+}
+
+/// `is_unpaired` inside a list whose items have no old selves.
+pub fn check_programs(e: &mut Errors, at: Path, rules: &[Rule], is_unpaired: bool) {
+    for (at, Rule { written, program, message, .. }) in at.field(VALIDATIONS).each(rules) {
+        let uses_old_self = match program {
+            Ok(program) => program.uses_old_self(),
+            Err(CompileError::Unsupported(_)) => continue,
+            Err(CompileError::Invalid(why)) => {
+                e.invalid(at.field("rule"), &written.rule, why);
+                false
+            }
+        };
+        // The server gets to the message only once the rule compiles.
+        if let (Ok(_), Some(Err(CompileError::Invalid(why)))) = (program, message) {
+            e.invalid(at.field("messageExpression"), &written.message_expression, why);
+        }
+        if uses_old_self && is_unpaired {
+            let why =
+                "oldSelf works only inside lists with `x-kubernetes-list-type: map`; move the rule up to the list";
+            e.invalid(at.field("rule"), &written.rule, why);
+        }
+        if let Some(optional) = written.optional_old_self.filter(|_| !uses_old_self) {
+            e.invalid(at.field("optionalOldSelf"), optional, "remove it, unless the rule compiles and uses oldSelf");
+        }
+    }
+}

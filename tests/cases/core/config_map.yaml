@@ -20,3 +20,10 @@ cases:
     old: {immutable: true}
     object: {data: {mode: slow}}
     errors: [immutable Forbidden, "data Forbidden: data[mode]"]
+  - name: binary data counts towards the size, and has the same keys
+    object: {data: {mode: {$repeat: 1048576, text: a}}, binaryData: {"a b": aGk=}}
+    errors: ["[] TooLong", "binaryData[a b] Invalid"]
+  - name: immutable binary data may not change, but the labels may
+    old: {immutable: true}
+    object: {immutable: true, binaryData: {logo: aGk=}, metadata: {labels: {team: web}}}
+    errors: ["binaryData Forbidden: binaryData[logo]"]

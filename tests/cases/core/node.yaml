@@ -1,0 +1,68 @@
+base: {apiVersion: v1, kind: Node, metadata: {name: worker-1}}
+cases:
+  - name: a create keeps the status, and all capacity is allocatable
+    object: {spec: {configSource: {}}, status: {capacity: {cpu: 1500u}}}
+    contains: {spec: null, status: {allocatable: {cpu: 2m}}}
+    warnings: []
+  - name: capacity is not negative, and pods are whole
+    object: {status: {capacity: {cpu: -1}, allocatable: {pods: 1.5}}}
+    errors: [status.capacity.cpu Invalid, status.allocatable.pods Invalid]
+  - name: swap has a size
+    object: {status: {nodeInfo: {swap: {capacity: 0}}}}
+    errors: [metadata.nodeSwapStatus.capacity Invalid]
+
+  - name: a taint has a key and an effect
+    object: {spec: {taints: [{value: a b}, {key: gpu, effect: Never}]}}
+    errors:
+      - metadata.taints[0].key Invalid
+      - metadata.taints[0].value Invalid
+      - metadata.taints[0].effect Required
+      - metadata.taints[1].effect NotSupported
+  - name: a key has each effect once
+    object:
+      spec: {taints: [{key: gpu, effect: NoSchedule}, {key: gpu, effect: NoExecute}, {key: gpu, value: x, effect: NoSchedule}]}
+    errors: ["metadata.taints[2] Duplicate"]
+  - name: taints in the old annotation are checked, in any letter case
+    object: {metadata: {annotations: {scheduler.alpha.kubernetes.io/taints: '[{"KEY": "gpu", "note": 1}]'}}}
+    errors: ["metadata.annotations.scheduler.alpha.kubernetes.io/taints[0].effect Required"]
+  - name: the old annotations are JSON
+    object:
+      metadata: {annotations: {scheduler.alpha.kubernetes.io/taints: "[] []", scheduler.alpha.kubernetes.io/preferAvoidPods: "[]"}}
+    errors: [metadata.annotations Invalid, metadata.annotations.AvoidPods Invalid]
+  - name: pods to avoid are named by their controller
+    object:
+      metadata:
+        annotations:
+          scheduler.alpha.kubernetes.io/preferAvoidPods: >
+            {"preferAvoidPods": [{}, {"podSignature": {"podController": {"controller": false}}}]}
+    errors:
+      - metadata.annotations.scheduler.alpha.kubernetes.io/preferAvoidPods[0].PodSignature Required
+      - metadata.annotations.scheduler.alpha.kubernetes.io/preferAvoidPods[1].PodSignature.PodController.Controller Invalid
+
+  - name: pods may have a range of each family
+    object: {spec: {podCIDRs: [10.1.0.0/24, "fd00::/64"]}}
+    contains: {spec: {podCIDR: 10.1.0.0/24}}
+  - name: but not two of one
+    object: {spec: {podCIDRs: [10.1.0.0/24, 10.2.0.0/24]}}
+    errors: [spec.podCIDRs Invalid]
+  - name: podCIDR wins over a list that disagrees
+    object: {spec: {podCIDR: 10.1.0.0/24, podCIDRs: [nonsense]}}
+    contains: {spec: {podCIDRs: [10.1.0.0/24]}}
+  - name: a malformed range hides the families
+    object: {spec: {podCIDRs: [10.1.0.0, "fd00::/64"]}}
+    errors: ["spec.podCIDRs[0] Invalid", spec.podCIDRs Internal, spec.podCIDRs Invalid]
+  - name: host bits and an externalID only warn
+    object: {spec: {podCIDR: 10.1.0.1/24, externalID: i-1}}
+    warnings: ["spec.podCIDRs[0] ambiguous-cidr", spec.externalID deprecated-field]
+
+  - name: an update may set the range and the provider, and leaves the status
+    old: {status: {capacity: {cpu: 2}}}
+    object: {spec: {podCIDR: 10.1.0.0/24, providerID: "cloud://1"}, status: {capacity: {cpu: -1}}}
+    contains: {status: {capacity: {cpu: "2"}}}
+  - name: but not change them
+    old: {spec: {podCIDRs: [10.1.0.0/24], providerID: "cloud://1"}}
+    object: {spec: {podCIDRs: [10.1.0.0/24, "fd00::/64"], providerID: "cloud://2", externalID: i-1}}
+    errors: [spec.podCIDRs Forbidden, spec.providerID Forbidden, spec.externalID Forbidden]
+  - name: a repeated address blocks every update
+    old: {status: {addresses: [{type: Hostname, address: a}, {type: Hostname, address: a}]}}
+    errors: ["status.addresses[1] Duplicate"]

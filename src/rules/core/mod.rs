@@ -2,6 +2,7 @@
 
 pub mod claim_spec;
 mod config_map;
+pub mod controller;
 pub mod downward_api;
 mod endpoints;
 mod event;
@@ -12,6 +13,7 @@ pub mod node_selector;
 pub mod persistent_volume;
 mod persistent_volume_claim;
 pub mod pod;
+mod replication_controller;
 mod resource_quota;
 pub mod resources;
 mod secret;

@@ -47,8 +47,8 @@ fn tolerated(old: Option<&PodTemplateSpec>) -> Tolerated<'_> {
     old.map_or_else(Tolerated::default, |old| Tolerated::after(&old.metadata, &old.spec))
 }
 
-/// The server warns about all of a template, whatever `_old` held.
-pub fn template_warnings(w: &mut Warnings, at: Path, template: &PodTemplateSpec, _old: Option<&PodTemplateSpec>) {
+/// An update that changes a template is warned about all of it.
+pub fn template_warnings(w: &mut Warnings, at: Path, template: &PodTemplateSpec) {
     warnings::pod(w, at, &template.metadata, &template.spec);
     profiles::warn_of_template_app_armor(w, at.field("metadata.annotations"), template);
 }
@@ -80,7 +80,7 @@ impl Kind for PodTemplate {
     }
 
     fn warnings(&self, w: &mut Warnings) {
-        template_warnings(w, TEMPLATE, &self.template, None);
+        template_warnings(w, TEMPLATE, &self.template);
     }
 
     fn update_warnings(&self, old: &Self, w: &mut Warnings) {

@@ -1,0 +1,20 @@
+use crate::{model::apps_v1::ControllerRevision, rules::prelude::*};
+
+impl Kind for ControllerRevision {
+    fn validate(&self, e: &mut Errors, _: &Context) {
+        identity(e, self);
+        if !self.data.is_object() {
+            e.required(Root("data"), "give the state that this revision records, as an object");
+        }
+    }
+
+    fn validate_update(&self, old: &Self, e: &mut Errors, _: &Context) {
+        identity(e, self);
+        e.immutable(Root("data"), &self.data, &old.data);
+    }
+}
+
+fn identity(e: &mut Errors, revision: &ControllerRevision) {
+    meta::identity(e, &revision.metadata, &DNS_SUBDOMAIN);
+    e.not_negative(Root("revision"), revision.revision);
+}

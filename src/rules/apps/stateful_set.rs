@@ -1,0 +1,188 @@
+use std::borrow::Cow;
+
+use super::rollout;
+use crate::{
+    model::{
+        apps_v1::{StatefulSet, StatefulSetSpec, StatefulSetUpdateStrategy},
+        core_v1::{PersistentVolumeClaim, PersistentVolumeClaimVolumeSource, PodTemplateSpec, Volume},
+    },
+    rules::{
+        core::{
+            claim_spec,
+            controller::{self, SELECTOR, SPEC, TEMPLATE},
+            pod,
+        },
+        prelude::*,
+    },
+};
+
+const CLAIMS: Path = Root("spec.volumeClaimTemplates");
+
+impl Kind for StatefulSet {
+    const COUNTS_GENERATIONS: bool = true;
+
+    fn set_defaults(&mut self) {
+        let spec = &mut self.spec;
+        spec.replicas.get_or_insert(1);
+        spec.revision_history_limit.get_or_insert(10);
+        default_text(&mut spec.pod_management_policy, "OrderedReady");
+        default_strategy(&mut spec.update_strategy);
+        let retention = spec.persistent_volume_claim_retention_policy.get_or_insert_default();
+        default_text(&mut retention.when_deleted, "Retain");
+        default_text(&mut retention.when_scaled, "Retain");
+        for claim in &mut spec.volume_claim_templates {
+            "v1".clone_into(&mut claim.api_version);
+            "PersistentVolumeClaim".clone_into(&mut claim.kind);
+            default_text(&mut claim.status.phase, "Pending");
+            claim_spec::set_defaults(&mut claim.spec);
+        }
+        pod::default_template(&mut spec.template);
+    }
+
+    fn prepare_create(&mut self, _: &Context) {
+        drop_gated(&mut self.spec, None);
+    }
+
+    fn prepare_update(&mut self, old: &Self, _: &Context) {
+        drop_gated(&mut self.spec, Some(&old.spec));
+    }
+
+    fn validate(&self, e: &mut Errors, cx: &Context) {
+        let spec = &self.spec;
+        meta::identity(e, &self.metadata, &DNS_LABEL);
+        e.optional_format(SPEC.field("serviceName"), &spec.service_name, &DNS_LABEL);
+        for (at, claim) in CLAIMS.each(&spec.volume_claim_templates) {
+            claim_spec::validate(e, at.field("spec"), &claim.spec, None);
+        }
+        stateful_set(e, spec, |e, template| pod::template(e, TEMPLATE, template, None, cx));
+    }
+
+    fn validate_update(&self, old: &Self, e: &mut Errors, cx: &Context) {
+        let (spec, old) = (&self.spec, &old.spec);
+        meta::standard_finalizers(e, &self.metadata);
+        let whole = |e: &mut Errors, template: &_| pod::template(e, TEMPLATE, template, Some(&old.template), cx);
+        // Servers long stored any pod spec here. One that was faulty may stay so.
+        if Errors::default().passes(|e| stateful_set(e, old, whole)) {
+            stateful_set(e, spec, whole);
+        } else {
+            stateful_set(e, spec, |e, template| pod::template_metadata(e, TEMPLATE, template, Some(&old.template)));
+        }
+        e.frozen_within(SPEC, SELECTOR, &spec.selector, &old.selector);
+        e.frozen_within(SPEC, SPEC.field("serviceName"), &spec.service_name, &old.service_name);
+        e.frozen_within(
+            SPEC,
+            SPEC.field("podManagementPolicy"),
+            &spec.pod_management_policy,
+            &old.pod_management_policy,
+        );
+        e.frozen_within(SPEC, CLAIMS, &spec.volume_claim_templates, &old.volume_claim_templates);
+    }
+
+    fn warnings(&self, w: &mut Warnings) {
+        pod::template_warnings(w, TEMPLATE, &self.spec.template);
+        spec_warnings(w, &self.spec);
+    }
+
+    fn update_warnings(&self, old: &Self, w: &mut Warnings) {
+        if self.spec != old.spec {
+            pod::template_warnings(w, TEMPLATE, &self.spec.template);
+        }
+        spec_warnings(w, &self.spec);
+    }
+}
+
+/// `rollingUpdate` is filled in only together with the type.
+fn default_strategy(strategy: &mut StatefulSetUpdateStrategy) {
+    if strategy.r#type.is_empty() {
+        "RollingUpdate".clone_into(&mut strategy.r#type);
+        strategy.rolling_update.get_or_insert_default();
+    }
+    if let Some(rolling) = strategy.rolling_update.as_mut() {
+        rolling.partition.get_or_insert(0);
+    }
+}
+
+fn drop_gated(spec: &mut StatefulSetSpec, old: Option<&StatefulSetSpec>) {
+    let old_rolling = old.and_then(|old| old.update_strategy.rolling_update.as_ref());
+    if let Some(rolling) = &mut spec.update_strategy.rolling_update
+        && old_rolling.is_none_or(|old| old.max_unavailable.is_none())
+    {
+        rolling.max_unavailable = None;
+    }
+    pod::drop_gated(&mut spec.template, old.map(|old| &old.template));
+}
+
+/// The rules that creates and updates share.
+fn stateful_set(e: &mut Errors, spec: &StatefulSetSpec, template_rules: impl Fn(&mut Errors, &PodTemplateSpec)) {
+    e.not_negative(SPEC.field("replicas"), spec.replicas);
+    e.not_negative(SPEC.field("minReadySeconds"), spec.min_ready_seconds);
+    e.not_negative(Root("spec.ordinals.start"), spec.ordinals.as_ref().map(|ordinals| ordinals.start));
+    e.among(SPEC.field("podManagementPolicy"), &spec.pod_management_policy, &["OrderedReady", "Parallel"]);
+    strategy(e, SPEC.field("updateStrategy"), &spec.update_strategy);
+    if let Some(retention) = &spec.persistent_volume_claim_retention_policy {
+        let at = SPEC.field("persistentVolumeClaimRetentionPolicy");
+        e.one_of(at.field("whenDeleted"), &retention.when_deleted, &["Retain", "Delete"]);
+        e.one_of(at.field("whenScaled"), &retention.when_scaled, &["Retain", "Delete"]);
+    }
+    if controller::required_selector(e, spec.selector.as_deref(), &spec.template) {
+        template_rules(e, &effective_template(spec));
+    }
+    controller::keeps_running(e, &spec.template.spec);
+}
+
+fn strategy(e: &mut Errors, at: Path, strategy: &StatefulSetUpdateStrategy) {
+    e.among(at, &strategy.r#type, &["RollingUpdate", "OnDelete"]);
+    let Some(rolling) = &strategy.rolling_update else { return };
+    let at = at.field("rollingUpdate");
+    match strategy.r#type.as_str() {
+        "OnDelete" => {
+            e.invalid(at, rolling, "the type OnDelete does not roll; remove this, or use the type RollingUpdate")
+        }
+        "RollingUpdate" => {
+            e.not_negative(at.field("partition"), rolling.partition);
+            if let Some(most) = &rolling.max_unavailable
+                && e.portion(at.field("maxUnavailable"), most)
+                && rollout::is_zero(most)
+            {
+                e.invalid(at.field("maxUnavailable"), most, "use more than 0, or no pod could be replaced");
+            }
+        }
+        _ => {}
+    }
+}
+
+/// The template as the controller uses it: it sets the host name itself, and each claim becomes a volume.
+///
+/// The claims come first and replace volumes of their name, which shifts the indexes in errors as on the server.
+fn effective_template(spec: &StatefulSetSpec) -> Cow<'_, PodTemplateSpec> {
+    let (claims, written) = (&spec.volume_claim_templates, &spec.template);
+    if claims.is_empty() && written.spec.hostname.is_empty() && written.spec.subdomain.is_empty() {
+        return Cow::Borrowed(written);
+    }
+    let mut template = written.clone();
+    template.spec.hostname.clear();
+    template.spec.subdomain.clear();
+    let mut names = Seen::default();
+    let mut volumes: Vec<_> =
+        claims.iter().filter(|claim| names.insert(&*claim.metadata.name)).map(volume_of).collect();
+    let own = std::mem::take(&mut template.spec.volumes).into_iter().zip(&written.spec.volumes);
+    volumes.extend(own.filter(|(_, written)| !names.contains(&&*written.name)).map(|(volume, _)| volume));
+    template.spec.volumes = volumes;
+    Cow::Owned(template)
+}
+
+fn volume_of(claim: &PersistentVolumeClaim) -> Volume {
+    let name = &claim.metadata.name;
+    let source = PersistentVolumeClaimVolumeSource { claim_name: name.clone(), read_only: false };
+    Volume { name: name.clone(), persistent_volume_claim: Some(source.into()), ..Volume::default() }
+}
+
+fn spec_warnings(w: &mut Warnings, spec: &StatefulSetSpec) {
+    for (at, claim) in CLAIMS.each(&spec.volume_claim_templates) {
+        claim_spec::warnings(w, at.field("spec"), &claim.spec);
+    }
+    if spec.revision_history_limit.is_some_and(i32::is_negative) {
+        let why = "a negative limit keeps every revision for ever; use 0 or more";
+        w.add(SPEC.field("revisionHistoryLimit"), "unlimited-history", why);
+    }
+}

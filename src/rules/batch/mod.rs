@@ -1,0 +1,10 @@
+//! The `batch/v1` group.
+
+mod cron_job;
+mod failure_policy;
+mod job;
+mod job_spec;
+mod schedule;
+mod success_policy;
+
+pub use job_spec::RESTART_POLICIES;

@@ -1,0 +1,118 @@
+base:
+  apiVersion: apps/v1
+  kind: StatefulSet
+  metadata: {name: ledger}
+  spec:
+    selector: {matchLabels: {app: ledger}}
+    template:
+      metadata: {labels: {app: ledger}}
+      spec: {containers: [{name: db, image: "db:1", volumeMounts: [{name: data, mountPath: /data}]}]}
+    volumeClaimTemplates:
+      - metadata: {name: data}
+        spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+cases:
+  - name: defaults
+    warnings: []
+    contains:
+      spec:
+        replicas: 1
+        revisionHistoryLimit: 10
+        podManagementPolicy: OrderedReady
+        updateStrategy: {type: RollingUpdate, rollingUpdate: {partition: 0}}
+        persistentVolumeClaimRetentionPolicy: {whenDeleted: Retain, whenScaled: Retain}
+        template: {spec: {volumes: null}}
+        volumeClaimTemplates:
+          - {apiVersion: v1, kind: PersistentVolumeClaim, spec: {volumeMode: Filesystem}, status: {phase: Pending}}
+  - name: a written type gets no rollingUpdate
+    object: {spec: {updateStrategy: {type: RollingUpdate}}}
+    contains: {spec: {updateStrategy: {rollingUpdate: null}}}
+  - name: the longest names
+    object: {metadata: {name: {$repeat: 63, text: a}}, spec: {serviceName: {$repeat: 63, text: a}}}
+  - name: names are labels
+    object: {metadata: {name: led.ger}, spec: {serviceName: {$repeat: 64, text: a}}}
+    errors: [metadata.name Invalid, spec.serviceName Invalid]
+  - name: counts may not be negative
+    object:
+      spec: {replicas: -1, minReadySeconds: -1, ordinals: {start: -1}, updateStrategy: {rollingUpdate: {partition: -1}}}
+    errors:
+      - spec.replicas Invalid
+      - spec.minReadySeconds Invalid
+      - spec.ordinals.start Invalid
+      - spec.updateStrategy.rollingUpdate.partition Invalid
+  - name: a negative history limit is only warned about
+    object: {spec: {revisionHistoryLimit: -1}}
+    warnings: [spec.revisionHistoryLimit unlimited-history]
+  - name: unknown policies
+    object:
+      spec:
+        podManagementPolicy: parallel
+        updateStrategy: {type: Recreate}
+        persistentVolumeClaimRetentionPolicy: {whenDeleted: Keep, whenScaled: Drop}
+    errors:
+      - 'spec.podManagementPolicy Invalid: did you mean "Parallel"'
+      - spec.updateStrategy Invalid
+      - spec.persistentVolumeClaimRetentionPolicy.whenDeleted NotSupported
+      - spec.persistentVolumeClaimRetentionPolicy.whenScaled NotSupported
+  - name: OnDelete does not roll
+    object: {spec: {updateStrategy: {type: OnDelete, rollingUpdate: {}}}}
+    errors: [spec.updateStrategy.rollingUpdate Invalid]
+  - name: maxUnavailable is behind a closed gate
+    object: {spec: {updateStrategy: {rollingUpdate: {maxUnavailable: 0}}}}
+    contains: {spec: {updateStrategy: {rollingUpdate: {maxUnavailable: null}}}}
+  - name: a stored maxUnavailable is judged
+    old: {metadata: {uid: stored}, spec: {updateStrategy: {rollingUpdate: {maxUnavailable: 2}}}}
+    object: {spec: {updateStrategy: {rollingUpdate: {maxUnavailable: 0}}}}
+    errors: [spec.updateStrategy.rollingUpdate.maxUnavailable Invalid]
+    unconfirmed: only a server with the gate open stores the old object
+  - name: a mount needs a claim or a volume
+    object: {spec: {volumeClaimTemplates: null}}
+    errors: ["spec.template.spec.containers[0].volumeMounts[0].name NotFound"]
+  - name: a claim replaces a faulty volume of its name
+    object: {spec: {template: {spec: {volumes: [{name: data, hostPath: {path: ""}}]}}}}
+  - name: claims count before the volumes
+    object: {spec: {template: {spec: {volumes: [{name: logs, hostPath: {path: ""}}]}}}}
+    errors: ["spec.template.spec.volumes[1].hostPath.path Required"]
+  - name: the controller sets the host name
+    object: {spec: {template: {spec: {hostname: Not_A_Host, subdomain: Not_A_Host}}}}
+  - name: a claim's spec is judged
+    object: {spec: {volumeClaimTemplates: {"0": {spec: {accessModes: null}}}}}
+    errors: ["spec.volumeClaimTemplates[0].spec.accessModes Required"]
+  - name: pods must keep running, even under an unusable selector
+    object: {spec: {selector: {matchLabels: {app: "a b"}}, template: {spec: {restartPolicy: Never}}}}
+    errors: [spec.selector.matchLabels Invalid, spec.selector Invalid, spec.template.spec.restartPolicy NotSupported]
+  - name: what may change
+    old: {}
+    object:
+      spec:
+        replicas: 3
+        minReadySeconds: 5
+        revisionHistoryLimit: 2
+        ordinals: {start: 1}
+        updateStrategy: {rollingUpdate: {partition: 1}}
+        persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}
+        template: {spec: {containers: {"0": {image: "db:2"}}}}
+  - name: a claim may not grow
+    old: {}
+    object: {spec: {volumeClaimTemplates: {"0": {spec: {resources: {requests: {storage: 2Gi}}}}}}}
+    errors: ["spec Forbidden: spec.volumeClaimTemplates[0].spec.resources.requests[storage]"]
+  - name: the same size in another spelling, with a type
+    old: {}
+    object:
+      spec: {volumeClaimTemplates: {"0": {kind: PersistentVolumeClaim, spec: {resources: {requests: {storage: 1024Mi}}}}}}
+  - name: the service may not change
+    old: {}
+    object: {spec: {serviceName: Other_Name}}
+    errors: ["spec Forbidden: spec.serviceName"]
+  - name: the order of pods may not change
+    old: {}
+    object: {spec: {podManagementPolicy: Parallel}}
+    errors: ["spec Forbidden: spec.podManagementPolicy"]
+  - name: a sound template may not become faulty
+    old: {}
+    object: {spec: {template: {spec: {containers: {"0": {name: D_B}}}}}}
+    errors: ["spec.template.spec.containers[0].name Invalid"]
+  - name: a faulty template may stay so, but for its metadata
+    old: {spec: {template: {spec: {containers: {"0": {name: D_B}}}}}}
+    object: {spec: {template: {metadata: {labels: {tier: "a b"}}, spec: {containers: {"0": {name: D_B}}}}}}
+    errors: [spec.template.labels Invalid]
+    unconfirmed: only an older server stores the old object

@@ -17,9 +17,11 @@ pub mod core;
 mod flowcontrol;
 mod networking;
 mod node;
+pub mod openshift;
 mod policy;
 mod rbac;
 mod resource;
+pub mod retired;
 mod scheduling;
 mod storage;
 

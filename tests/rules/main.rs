@@ -3,6 +3,7 @@
 
 mod bundles;
 mod cases;
+mod example_requests;
 mod reading;
 #[path = "../support/mod.rs"]
 mod support;

@@ -11,4 +11,4 @@ pub use object::{
     standard_finalizer, standard_finalizers, warn_of_bare_finalizers,
 };
 pub use selector::{OPERATORS, SelectorValues, selector, selector_requirement, selector_with};
-pub use template::claim_template;
+pub use template::{claim_template, claim_template_with};

@@ -1,0 +1,15 @@
+//! Kubernetes 1.1: `extensions/v1beta1`, and two kinds of `v1`.
+
+mod autoscaling;
+mod daemon_set;
+mod deployment;
+mod event;
+mod ingress;
+mod job;
+mod list_options;
+mod posix;
+mod third_party;
+mod workload;
+
+/// Marks this release's rules for a struct that today's API has too.
+pub struct Release1_1;

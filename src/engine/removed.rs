@@ -1,4 +1,4 @@
-//! The APIs that Kubernetes no longer serves. `docs/kinds.md` lists them, and a test holds that list to this one.
+//! The APIs that Kubernetes no longer serves. A new row also goes into `docs/kinds.md`, whose rows are tested.
 
 /// Kinds of one apiVersion that went in one release.
 pub(super) struct Removal {

@@ -1,9 +1,11 @@
 //! The engine, through its public API.
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test stops at what it cannot go on without")]
 
+mod allocation;
 mod bundles;
 mod cases;
 mod example_requests;
+mod kinds_page;
 mod reading;
 #[path = "../support/mod.rs"]
 mod support;

@@ -125,7 +125,12 @@ pub fn qos_class(spec: &PodSpec) -> &'static str {
 }
 
 /// Checks the pod's `resourceClaims`, and returns the names that containers may use.
-pub fn claims<'a>(e: &mut Errors, at: Path, claims: &'a [PodResourceClaim]) -> Seen<&'a str> {
+pub fn claims<'a>(e: &mut Errors, at: Path, claims: &'a [PodResourceClaim], is_mirror: bool) -> Seen<&'a str> {
+    if is_mirror && !claims.is_empty() {
+        // The server names no field, and skips the other rules of claims.
+        e.forbidden(Root("[]"), "a mirror pod cannot have resourceClaims; remove them");
+        return claims.iter().map(|claim| claim.name.as_str()).collect();
+    }
     let mut names = Seen::default();
     for (at, claim) in at.each(claims) {
         if e.present(at.field("name"), &claim.name) && e.unique(at.field("name"), claim.name.as_str(), &mut names) {

@@ -1,8 +1,8 @@
 //! The rules of a pod's spec as a whole.
 
 use super::{
-    affinity, container, dns, gated, os, pod_resources, ports, security, spread, tolerated::Tolerated, tolerations,
-    windows,
+    affinity, annotations, container, dns, gated, os, pod_resources, ports, security, spread, tolerated::Tolerated,
+    tolerations, windows,
 };
 use crate::{
     model::{core_v1::PodSpec, meta_v1::ObjectMeta},
@@ -31,10 +31,11 @@ pub fn validate(
     cx: &Context,
 ) {
     let pod_name = pod.map_or("", |pod| &pod.name);
+    let is_mirror = pod.is_some_and(|pod| pod.annotations.contains_key(annotations::MIRROR));
     let scope = Scope {
         spec,
         volumes: volume::volumes(e, at.field("volumes"), &spec.volumes, pod_name, tolerated.old_volumes),
-        claims: pod_resources::claims(e, at.field("resourceClaims"), &spec.resource_claims),
+        claims: pod_resources::claims(e, at.field("resourceClaims"), &spec.resource_claims, is_mirror),
         resources: resources::Allowed { split_pages: tolerated.split_pages, ..resources::Allowed::CONTAINER },
         cx,
     };

@@ -76,6 +76,7 @@ impl Kind for PodTemplate {
     }
 
     fn validate_update(&self, old: &Self, e: &mut Errors, cx: &Context) {
+        meta::standard_finalizers(e, &self.metadata);
         template(e, TEMPLATE, &self.template, Some(&old.template), cx);
     }
 

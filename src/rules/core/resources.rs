@@ -1,5 +1,7 @@
 //! Names and amounts of compute resources, and the requests and limits made of them.
 
+use std::borrow::Cow;
+
 use crate::{
     field::DidYouMean,
     model::core_v1::{ResourceClaim, ResourceRequirements},
@@ -170,20 +172,25 @@ fn huge_pages_not_alone<'a>(e: &mut Errors, at: Path, mut names: impl Iterator<I
 
 /// A container's uses of the claims that its pod declares. It takes a claim whole, or some of its requests.
 pub fn claims(e: &mut Errors, at: Path, claims: &[ResourceClaim], declared: &Seen<&str>) {
-    let (mut names, mut uses) = (Seen::default(), Seen::default());
+    let (mut uses, mut named) = (Seen::<Cow<str>>::default(), Seen::default());
     for (at, ResourceClaim { name, request }) in at.each(claims) {
         if !e.present(at, name) {
             continue;
         }
-        if uses.contains(&(name, "")) {
-            e.duplicate(at, name);
+        let is_repeat = if uses.contains(&name.into()) {
+            true
+        } else if request.is_empty() {
+            uses.insert(name.into());
+            named.contains(&name.as_str())
         } else {
-            e.optional_format(at.field("request"), request, &DNS_LABEL);
-            let (is_new_name, is_new_use) = (names.insert(name), uses.insert((name, request.as_str())));
-            if !is_new_use || (request.is_empty() && !is_new_name) {
-                e.duplicate(at, name);
-            }
+            e.format(at.field("request"), request, &DNS_LABEL);
+            !uses.insert(format!("{name}/{request}").into())
+        };
+        if is_repeat {
+            e.duplicate(at, name);
         }
+        // The server tells a claim from its request by the first '/', even in a name that has one.
+        named.insert(name.split_once('/').map_or(name.as_str(), |(claim, _)| claim));
         if !declared.contains(&name.as_str()) {
             e.not_found(at, name, "declare a claim of this name in the pod's resourceClaims");
         }

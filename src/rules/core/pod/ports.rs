@@ -53,9 +53,9 @@ pub fn on_the_host(e: &mut Errors, at: Path, spec: &PodSpec, is_pod: bool) {
             }
         }
     }
-    // Init containers run one after another, so they do not compete.
-    for (at, container) in at.field("initContainers").each(&spec.init_containers) {
-        take_host_ports(e, at, container, &mut Seen::default());
+    // Init containers run one after another, so they do not compete. The server reports each as if it were the first.
+    for container in &spec.init_containers {
+        take_host_ports(e, at.field("initContainers").index(0), container, &mut Seen::default());
     }
 }
 

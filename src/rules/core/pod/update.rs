@@ -3,7 +3,7 @@
 use super::affinity::{REQUIRED, required_nodes};
 use crate::{
     field::Change,
-    model::core_v1::{Affinity, PodSpec, Toleration},
+    model::core_v1::{Affinity, NodeSelectorTerm, PodSpec, Toleration},
     rules::prelude::*,
 };
 
@@ -86,7 +86,10 @@ fn only_narrows_nodes(e: &mut Errors, at: Path, new: &PodSpec, old: &PodSpec) {
         return e.invalid(at, terms, "terms cannot be added or removed; add requirements to the ones that exist");
     }
     for ((at, term), old) in at.each(terms).zip(old_terms) {
-        if !term.match_expressions.starts_with(&old.match_expressions)
+        // An empty term matches no node, so any requirement would widen it.
+        if *old == NodeSelectorTerm::default() && term != old {
+            e.invalid(at, term, "a term that is empty must stay so");
+        } else if !term.match_expressions.starts_with(&old.match_expressions)
             || !term.match_fields.starts_with(&old.match_fields)
         {
             e.invalid(at, term, "keep the term's requirements as they are, and add new ones after them");

@@ -41,6 +41,11 @@ cases:
     errors: ["spec.containers[0].ports[1].name Duplicate", "spec.containers[0].ports[1].hostPort Duplicate"]
   - name: init containers may share a host's port
     object: {spec: {initContainers: {$repeat: 2, item: {name: i$i, image: a, ports: [{containerPort: $i, hostPort: 80}]}}}}
+  - name: one init container may not take it twice
+    object:
+      spec:
+        initContainers: [{name: a, image: a}, {name: b, image: a, ports: {$repeat: 2, item: {containerPort: $i, hostPort: 80}}}]
+    errors: ["spec.initContainers[0].ports[1].hostPort Duplicate"]
   - name: the host's network maps no ports
     object: {spec: {hostNetwork: true, containers: {"0": {ports: [{containerPort: 80, hostPort: 8080}]}}}}
     errors: ["spec.containers[0].ports[0].hostPort Invalid"]

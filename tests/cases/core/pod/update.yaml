@@ -68,6 +68,10 @@ cases:
     old: {spec: {affinity: *in-zone}}
     object: {spec: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{}]}}}}}
     errors: ["spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0] Invalid"]
+  - name: an empty term stays empty
+    old: {spec: {affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{}]}}}}}
+    object: {spec: {affinity: *in-zone}}
+    errors: ["spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[0] Invalid: empty"]
   - name: terms may not be removed
     old: {spec: {affinity: *in-zone}}
     errors: [spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms Invalid]

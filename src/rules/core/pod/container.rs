@@ -86,7 +86,7 @@ fn ephemeral(e: &mut Errors, at: Path, ephemeral: &EphemeralContainer, scope: &S
     let container = ephemeral.to_container();
     common(e, at, &container, scope);
     trimmed_image(e, at, &container);
-    for field in container.view().keys().into_iter().filter(|field| NOT_FOR_EPHEMERAL.contains(field)) {
+    for field in ephemeral.view().keys().into_iter().filter(|field| NOT_FOR_EPHEMERAL.contains(field)) {
         e.forbidden(at.field(field), WHY);
     }
     for (at, mount) in at.field("volumeMounts").each(&container.volume_mounts) {

@@ -144,9 +144,12 @@ pub fn adopt_app_armor_annotations(spec: &mut PodSpec, annotations: &Map<String>
         return;
     }
     let of_pod = spec.security_context.as_ref().and_then(|context| context.app_armor_profile.clone());
+    // Containers that share a name are an error, and must not multiply an annotation.
+    let mut used = Seen::default();
     spec.each_container_mut(|container| {
         if app_armor(container).is_none()
-            && let Some((_, value)) = annotation(annotations, APP_ARMOR_PREFIX, container)
+            && let Some((key, value)) = annotation(annotations, APP_ARMOR_PREFIX, container)
+            && used.insert(key)
             && let Some(profile) = Profile::of_annotation(value)
             && Some(profile) != of_pod.as_deref().map(Profile::of_app_armor)
             && Errors::default().passes(|e| app_armor_field(e, Root(""), profile))
@@ -211,6 +214,8 @@ fn pod_seccomp(spec: &PodSpec) -> Option<Profile<'_>> {
     spec.security_context.as_ref()?.seccomp_profile.as_deref().map(Profile::of_seccomp)
 }
 
+/// A name that is too long is an error already, and is not worth comparing once per container.
 fn pod_app_armor(spec: &PodSpec) -> Option<Profile<'_>> {
-    spec.security_context.as_ref()?.app_armor_profile.as_deref().map(Profile::of_app_armor)
+    let profile = Profile::of_app_armor(spec.security_context.as_ref()?.app_armor_profile.as_ref()?);
+    Some(profile).filter(|it| it.localhost.is_none_or(|name| name.len() <= MAX_APP_ARMOR_NAME_BYTES))
 }

@@ -56,7 +56,7 @@ impl EphemeralContainer {
             ($($member:ident)*) => {
                 // The pattern has no `..`, so a new member of `Container` cannot be forgotten.
                 let Container { $($member),* } = container;
-                $(swap(&mut self.$member, $member);)*
+                $(swap($member, &mut self.$member);)*
             };
         }
         swap_members! {

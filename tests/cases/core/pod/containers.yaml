@@ -136,6 +136,7 @@ cases:
           - name: app
             image: a
             targetContainerName: other
+            resizePolicy: []
             ports: [{containerPort: 80}]
             volumeMounts: [{name: data, mountPath: /data, subPath: a}]
     errors:
@@ -143,4 +144,5 @@ cases:
       - spec.ephemeralContainers[0].name Duplicate
       - spec.ephemeralContainers[0].targetContainerName NotFound
       - spec.ephemeralContainers[0].ports Forbidden
+      - spec.ephemeralContainers[0].resizePolicy Forbidden
       - spec.ephemeralContainers[0].volumeMounts[0].subPath Forbidden

@@ -15,6 +15,12 @@ impl Format {
         text.len() <= self.max_len && (self.matches)(text)
     }
 
+    /// Whether it accepts the text once each letter is put in lower case.
+    pub fn accepts_in_any_case(&self, text: &str) -> bool {
+        let lowered = || text.chars().filter_map(|letter| letter.to_lowercase().next()).collect::<String>();
+        self.accepts(text) || self.accepts(&lowered())
+    }
+
     /// Why the text is not accepted.
     pub fn explain(&self, text: &str) -> impl Display {
         fmt::from_fn(move |f| {

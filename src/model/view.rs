@@ -47,7 +47,8 @@ impl<'a> View<'a> {
             Self::Int(value) => *value == 0,
             Self::Float(value) => *value == 0.0,
             Self::Text(text) => text.is_empty(),
-            Self::Quantity(quantity) => **quantity == Quantity::ZERO,
+            // The server writes a quantity even when it is zero.
+            Self::Quantity(_) => false,
             Self::List(items) => items.is_empty(),
             Self::Map(entries) | Self::Record(entries) => entries.is_empty(),
         }

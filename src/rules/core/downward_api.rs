@@ -59,8 +59,8 @@ pub fn field(e: &mut Errors, at: Path, selector: &ObjectFieldSelector, target: T
             e.format(at, key, &QUALIFIED_NAME);
         }
         Some(("metadata.annotations", key)) => {
-            if !QUALIFIED_NAME.accepts(key) {
-                e.format(at, &key.to_lowercase(), &QUALIFIED_NAME);
+            if !QUALIFIED_NAME.accepts_in_any_case(key) {
+                e.invalid(at, key, QUALIFIED_NAME.hint);
             }
         }
         _ if [FILE_FIELDS, VARIABLE_FIELDS, UNEXPOSED_FIELDS].iter().any(|known| known.contains(&path)) => {

@@ -16,10 +16,8 @@ pub fn labels(e: &mut Errors, at: Path, labels: &Map<String>) {
 
 pub fn annotations(e: &mut Errors, at: Path, annotations: &Map<String>) {
     // Unlike a label's key, an annotation's may have upper case in its prefix.
-    for key in annotations.keys().filter(|key| !QUALIFIED_NAME.accepts(key)) {
-        if !QUALIFIED_NAME.accepts(&key.to_lowercase()) {
-            e.invalid(at, key, format_args!("this key is not allowed: {}", QUALIFIED_NAME.hint));
-        }
+    for key in annotations.keys().filter(|key| !QUALIFIED_NAME.accepts_in_any_case(key)) {
+        e.invalid(at, key, format_args!("this key is not allowed: {}", QUALIFIED_NAME.hint));
     }
     let size: usize = annotations.iter().map(|(key, value)| key.len() + value.len()).sum();
     if size > MAX_ANNOTATION_BYTES {

@@ -1,11 +1,14 @@
 //! The rules of an object's own `metadata`.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use super::{annotations, labels};
 use crate::{
     field::Format,
-    model::meta_v1::{ObjectMeta, OwnerReference},
+    model::{
+        Viewed,
+        meta_v1::{ObjectMeta, OwnerReference},
+    },
     rules::prelude::*,
 };
 
@@ -132,24 +135,15 @@ fn finalizers(e: &mut Errors, at: Path, finalizers: &[String]) {
     }
 }
 
-/// Removes an owner that equals the last one kept with its uid, as the server does before it validates.
+/// Removes an owner that equals an earlier one, as the server does before it validates.
 pub fn drop_repeated_owners(metadata: &mut ObjectMeta, w: &mut Warnings) {
     if metadata.owner_references.len() < 2 {
         return;
     }
-    let mut last_with_uid = HashMap::new();
-    for owner in std::mem::take(&mut metadata.owner_references) {
-        let kept = &mut metadata.owner_references;
-        if last_with_uid.get(&owner.uid).and_then(|index| kept.get(*index)) == Some(&owner) {
-            w.add(
-                METADATA.field("ownerReferences"),
-                "duplicate-owner",
-                "an owner is listed twice; the repeat is dropped",
-            );
-        } else {
-            last_with_uid.insert(owner.uid.clone(), kept.len());
-            kept.push(owner);
-        }
+    let (count, mut seen) = (metadata.owner_references.len(), HashSet::new());
+    metadata.owner_references.retain(|owner| seen.insert(owner.view().to_json()));
+    if metadata.owner_references.len() < count {
+        w.add(METADATA.field("ownerReferences"), "duplicate-owner", "an owner is listed twice; the repeat is dropped");
     }
 }
 

@@ -71,7 +71,7 @@ impl Kind for VolumeAttributesClass {
 
 /// A qualified name in any letter case.
 fn driver(e: &mut Errors, at: Path, name: &str) {
-    if e.present(at, name) && !QUALIFIED_NAME.accepts(name) && !QUALIFIED_NAME.accepts(&name.to_lowercase()) {
+    if e.present(at, name) && !QUALIFIED_NAME.accepts_in_any_case(name) {
         e.invalid(at, name, QUALIFIED_NAME.hint);
     }
 }

@@ -43,6 +43,18 @@ cases:
   - name: a node selector has one term
     object: {spec: {nodeName: null, nodeSelector: {nodeSelectorTerms: [{}, {}]}}}
     errors: [spec.nodeSelector.nodeSelectorTerms Invalid]
+  - name: a capacity without a value is zero
+    object: {spec: {devices: {"0": {capacity: {memory: {}}}}}}
+    contains: {spec: {devices: [{capacity: {memory: {value: "0"}}}]}}
+  - name: an owner is dropped when it repeats any earlier one
+    object:
+      metadata:
+        ownerReferences:
+          - {apiVersion: v1, kind: Node, name: a, uid: u}
+          - {apiVersion: v1, kind: Node, name: b, uid: u}
+          - {apiVersion: v1, kind: Node, name: a, uid: u}
+    contains: {metadata: {ownerReferences: [{name: a}, {name: b}]}}
+    warnings: [metadata.ownerReferences duplicate-owner]
   - name: 128 devices
     object: {spec: {devices: {$repeat: 128, item: {name: gpu-$i}}}}
   - name: 129 devices

@@ -41,6 +41,8 @@ cases:
   - name: but no more, and its count is not negative
     object: {spec: {drivers: {"0": {nodeID: {$repeat: 257, text: a}, allocatable: {count: -1}}}}}
     errors: ["spec.drivers[0].nodeID Invalid", "spec.drivers[0].allocatable.count Invalid"]
+  - name: a driver's name is lowered letter by letter
+    object: {spec: {drivers: {"0": {name: "D\u0130SK"}}}}
   - name: drivers are distinct
     object: {spec: {drivers: [{name: a, nodeID: n1}, {name: a}]}}
     errors: ["spec.drivers[1].name Duplicate", "spec.drivers[1].nodeID Required"]

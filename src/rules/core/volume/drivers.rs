@@ -247,7 +247,7 @@ sources! {
 pub fn csi_driver_name(e: &mut Errors, at: Path, name: &str) {
     e.present(at, name);
     e.max_bytes(at, name, MAX_CSI_DRIVER_BYTES);
-    if !DNS_SUBDOMAIN.accepts(name) && !DNS_SUBDOMAIN.accepts(&name.to_lowercase()) {
+    if !DNS_SUBDOMAIN.accepts_in_any_case(name) {
         e.invalid(at, name, "use a domain name such as \"disk.csi.example.com\"");
     }
 }

@@ -111,7 +111,7 @@ impl TypedObjectReference {
 }
 
 pub fn warnings(w: &mut Warnings, at: Path, spec: &PersistentVolumeClaimSpec) {
-    for (field, sizes) in [("requests", &spec.resources.requests), ("limits", &spec.resources.limits)] {
+    for (field, sizes) in [("requests", &*spec.resources.requests), ("limits", &spec.resources.limits)] {
         if let Some(size) = sizes.get("storage") {
             resources::fractional_bytes(w, at.field("resources").field(field).key("storage"), size);
         }

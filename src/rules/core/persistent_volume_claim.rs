@@ -146,8 +146,11 @@ fn spec_stays(e: &mut Errors, new: &PersistentVolumeClaim, old: &PersistentVolum
     }
     if is_bound {
         allowed.volume_attributes_class_name.clone_from(&new.spec.volume_attributes_class_name);
-        if let Some(size) = new.spec.resources.requests.get("storage") {
+        let requests = &new.spec.resources.requests;
+        if let Some(size) = requests.get("storage") {
             allowed.resources.requests.insert("storage".into(), size.clone());
+        } else if requests.given || !requests.is_empty() {
+            allowed.resources.requests.remove("storage");
         }
     }
     if new.spec != allowed {
@@ -162,8 +165,9 @@ fn spec_stays(e: &mut Errors, new: &PersistentVolumeClaim, old: &PersistentVolum
 
 /// A request may be lowered to recover from a failed expansion, but the volume itself never shrinks.
 fn size_stays_above_capacity(e: &mut Errors, new: &PersistentVolumeClaim, old: &PersistentVolumeClaim) {
-    let [size, old_size, capacity] = [&new.spec.resources.requests, &old.spec.resources.requests, &old.status.capacity]
-        .map(|sizes| sizes.get("storage").cloned().unwrap_or_default());
+    let [size, old_size, capacity] =
+        [&*new.spec.resources.requests, &old.spec.resources.requests, &old.status.capacity]
+            .map(|sizes| sizes.get("storage").cloned().unwrap_or_default());
     if size < old_size && size <= capacity {
         let why = format_args!("a volume cannot shrink; keep the request at {old_size}, or above {capacity}");
         e.forbidden(SPEC.field("resources.requests.storage"), why);

@@ -99,14 +99,13 @@ fn drop_gated(claim: &mut DeviceClaim, old: Option<&DeviceClaim>) {
 }
 
 fn device_claim(e: &mut Errors, at: Path, claim: &DeviceClaim) {
-    let mut names = RequestNames::default();
+    let mut seen = Seen::default();
     e.at_most(at.field("requests"), &claim.requests, MAX_REQUESTS);
     for (at, device_request) in at.field("requests").each(&claim.requests) {
         request(e, at, device_request);
-        if !names.add(device_request) {
-            e.duplicate(at.field("name"), &device_request.name);
-        }
+        e.unique(at.field("name"), device_request.name.as_str(), &mut seen);
     }
+    let names = RequestNames::of(&claim.requests);
     e.at_most(at.field("constraints"), &claim.constraints, MAX_CONSTRAINTS);
     for (at, constraint) in at.field("constraints").each(&claim.constraints) {
         names.check(e, at.field("requests"), &constraint.requests);
@@ -205,16 +204,20 @@ fn constrained_attribute(e: &mut Errors, at: Path, constraint: &DeviceConstraint
 }
 
 /// What a constraint or a configuration may refer to: `request`, or `request/alternative`.
-#[derive(Default)]
 struct RequestNames<'a>(Seen<(&'a str, Option<&'a str>)>);
 
 impl<'a> RequestNames<'a> {
-    /// Tells whether the request's name is new.
-    fn add(&mut self, request: &'a DeviceRequest) -> bool {
-        for choice in &request.first_available {
-            self.0.insert((&request.name, Some(&choice.name)));
+    /// Of two requests with one name, the last counts.
+    fn of(requests: &'a [DeviceRequest]) -> Self {
+        let mut names = Seen::default();
+        for DeviceRequest { name, first_available, .. } in requests.iter().rev() {
+            if names.insert((name.as_str(), None)) {
+                for choice in first_available {
+                    names.insert((name, Some(choice.name.as_str())));
+                }
+            }
         }
-        self.0.insert((&request.name, None))
+        Self(names)
     }
 
     fn check(&self, e: &mut Errors, at: Path, references: &'a [String]) {
@@ -224,7 +227,9 @@ impl<'a> RequestNames<'a> {
             e.unique(at, reference.as_str(), &mut seen);
             let key = reference.split_once('/').map_or((&**reference, None), |(name, choice)| (name, Some(choice)));
             if self.0.contains(&key) {
-                reference.split('/').all(|name| e.format(at, name, &DNS_LABEL));
+                for name in reference.split('/') {
+                    e.format(at, name, &DNS_LABEL);
+                }
             } else {
                 e.invalid(at, reference, "name a request of this claim, or one of its alternatives as request/name");
             }

@@ -95,6 +95,11 @@ cases:
     object: {spec: {resources: {requests: {storage: 1Gi}}}}
     errors: [spec.resources.requests.storage Forbidden]
     unconfirmed: no controller binds the claim
+  - name: a bound claim without a size is told so, not that its spec changed
+    old: {}
+    object: {spec: {resources: {requests: {storage: null}}}}
+    errors: ["spec.resources[storage] Required", spec.resources.requests.storage Forbidden]
+    unconfirmed: no controller binds the claim
   - name: an attributes class that was applied stays
     old: {spec: {volumeAttributesClassName: gold}}
     errors: [spec.volumeAttributesClassName Forbidden]

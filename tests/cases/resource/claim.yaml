@@ -72,6 +72,13 @@ cases:
       - spec.devices.config[0].requests[2] Invalid
       - spec.devices.config[0].requests[3] Invalid
       - spec.devices.config[0].opaque Required
+  - name: of two requests with one name, a reference means the last
+    object:
+      spec:
+        devices:
+          requests: [{name: a, firstAvailable: [{name: big, deviceClassName: c}]}, {name: a, exactly: {deviceClassName: c}}]
+          constraints: [{requests: [a/big], matchAttribute: example.com/numa}]
+    errors: ["spec.devices.requests[1].name Duplicate", "spec.devices.constraints[0].requests[0] Invalid"]
   - name: a constraint names an attribute with its domain
     object:
       spec:

@@ -98,11 +98,6 @@ impl Errors {
         self.cidr(at, text).filter(|range| self.canonical(at, text, range.trunc()))
     }
 
-    /// Invalid unless the text is a host's address and the length of its subnet, in their canonical spelling.
-    pub fn interface_address(&mut self, at: Path, text: &str) -> Option<IpNet> {
-        self.cidr(at, text).filter(|address| self.canonical(at, text, address))
-    }
-
     fn canonical(&mut self, at: Path, text: &str, value: impl Display) -> bool {
         let is_canonical = is_spelled(&value, text);
         if !is_canonical {

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::{
     Pattern,
-    cel::{Program, Returns, Site},
+    cel::{CompileError, Extent, Program, Returns, Site},
     field_path, formats,
     schema::{Additional, Bounds, Combinations, Holds, Limit, ListType, PatternCheck, Rule, Schema, Type},
     sorted,
@@ -58,6 +58,7 @@ impl Compiler {
             combinations: self.combinations(props),
             rules: Vec::new(),
             holds: Holds::default(),
+            extent: Extent::default(),
             length: Bounds { min: props.min_length, max: props.max_length },
             pattern: self.pattern(&props.pattern),
             known_format: formats::named(&props.format),
@@ -78,6 +79,7 @@ impl Compiler {
             item_count: Bounds { min: props.min_items, max: props.max_items },
         };
         schema.rules = props.x_kubernetes_validations.iter().map(|rule| self.rule(rule, &schema)).collect();
+        schema.extent = Extent::of(&schema);
         schema.holds = holds(&schema);
         schema
     }
@@ -110,14 +112,23 @@ impl Compiler {
         self.patterns.entry(source.to_owned()).or_insert_with(parse).clone()
     }
 
+    fn program(&mut self, source: &str, site: Site, returns: Returns) -> Result<Program, CompileError> {
+        let program = Program::compile(source, site, returns)?;
+        if program.pattern_bytes() > MAX_PATTERN_BYTES - self.pattern_bytes {
+            return Err(CompileError::Unsupported("the regular expressions of its definition are too large"));
+        }
+        self.pattern_bytes += program.pattern_bytes();
+        Ok(program)
+    }
+
     fn rule(&mut self, written: &ValidationRule, schema: &Schema) -> Rule {
         let ValidationRule { rule, message_expression: message, .. } = written;
         self.other_bytes += size_of::<Rule>() + (rule.len() + message.len()) * PROGRAM_BYTES_PER_BYTE;
         let site = Site { schema, optional_old_self: written.optional_old_self == Some(true) };
         Rule {
             written: written.clone(),
-            program: Program::compile(rule, site, Returns::Bool),
-            message: (!message.is_empty()).then(|| Program::compile(message, site, Returns::String)),
+            program: self.program(rule, site, Returns::Bool),
+            message: (!message.is_empty()).then(|| self.program(message, site, Returns::String)),
             field_path: field_path::resolve(&written.field_path, schema).map(|(path, _)| path),
         }
     }

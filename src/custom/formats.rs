@@ -41,7 +41,7 @@ pub fn named(name: &str) -> Option<Format> {
         "password" => (|_| true, "use any text"),
         "rgbcolor" => (is_rgb_color, "write a colour like \"rgb(0, 255, 127)\""),
         "ssn" => (is_social_security_number, "write nine digits like \"000-00-0000\""),
-        "uri" => (is_uri, "use a URL with a scheme, or a path that starts with '/'"),
+        "uri" => (Url::is_request_target, "use a URL with a scheme, or a path that starts with '/'"),
         "uuid" => (|text| uuid_marks(text).is_some(), "use a UUID: 32 hexadecimal digits, grouped 8-4-4-4-12"),
         "uuid3" => (|text| matches!(uuid_marks(text), Some((3, _))), "use a UUID of version 3"),
         "uuid4" => (|text| matches!(uuid_marks(text), Some((4, 8..=11))), "use a UUID of version 4"),
@@ -137,10 +137,6 @@ fn is_rgb_color(text: &str) -> bool {
 
 fn is_social_security_number(text: &str) -> bool {
     fits!(text, "[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}")
-}
-
-fn is_uri(text: &str) -> bool {
-    text == "*" || Url::parse(text).is_some_and(|url| !url.scheme.is_empty() || text.starts_with('/'))
 }
 
 /// The version and the variant of a UUID.

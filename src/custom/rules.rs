@@ -43,7 +43,7 @@ impl Inspection {
         let program = match &rule.program {
             Ok(program) => program,
             Err(_) if rule.written.rule.trim().is_empty() => return,
-            Err(CompileError::Invalid(why)) => return self.no_answer(at, rule, Failure::Error(why.clone())),
+            Err(CompileError::Invalid(why)) => return self.no_answer(at, rule, Failure::Error(why.clone().into())),
             Err(CompileError::Unsupported(why)) => return self.no_answer(at, rule, Failure::Unsupported(why)),
         };
         let is_transition = program.uses_old_self();

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::{
     Pattern,
-    cel::{CompileError, Program},
+    cel::{CompileError, Extent, Program},
 };
 use crate::{
     field::Format,
@@ -32,6 +32,7 @@ pub struct Schema {
     pub combinations: Option<Box<Combinations>>,
     pub rules: Vec<Rule>,
     pub holds: Holds,
+    pub extent: Extent,
 
     /// Of a string, in characters.
     pub length: Bounds,

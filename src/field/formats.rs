@@ -21,6 +21,17 @@ impl Format {
         self.accepts(text) || self.accepts(&lowered())
     }
 
+    /// Whether a name of this format can start with the text.
+    pub fn accepts_prefix(&self, prefix: &str) -> bool {
+        let takes_any_text = self.accepts("_");
+        match prefix.as_bytes() {
+            _ if takes_any_text => self.accepts(&format!("{prefix}a")),
+            // The server lets a final '-' pass by putting one letter in place of the last two bytes.
+            [start @ .., _, b'-'] => self.accepts(&format!("{}a", String::from_utf8_lossy(start))),
+            _ => self.accepts(prefix),
+        }
+    }
+
     /// Why the text is not accepted.
     pub fn explain(&self, text: &str) -> impl Display {
         fmt::from_fn(move |f| {

@@ -19,7 +19,11 @@ impl<'a> Url<'a> {
     /// Reads an absolute or a relative URL.
     pub fn parse(text: &'a str) -> Option<Self> {
         let (text, fragment) = text.split_once('#').unwrap_or((text, ""));
-        if text.bytes().any(|byte| byte.is_ascii_control()) || !is_well_escaped(fragment) {
+        Self::with_fragment(text, fragment)
+    }
+
+    fn with_fragment(text: &'a str, fragment: &'a str) -> Option<Self> {
+        if text.bytes().any(|byte| byte.is_ascii_control()) || !Url::is_well_escaped(fragment) {
             return None;
         }
         let (text, query) = text.split_once('?').unwrap_or((text, ""));
@@ -37,7 +41,16 @@ impl<'a> Url<'a> {
             None if rest.split('/').next().is_some_and(|first| first.contains(':')) => return None,
             None => url.path = rest,
         }
-        (url.user.is_none_or(is_user) && is_host(url.host) && is_well_escaped(url.path)).then_some(url)
+        (url.user.is_none_or(is_user) && is_host(url.host) && Url::is_well_escaped(url.path)).then_some(url)
+    }
+
+    /// Whether the text could follow `GET`: it is absolute or starts with '/'. A '#' starts no fragment there.
+    pub fn is_request_target(text: &str) -> bool {
+        text == "*" || Url::with_fragment(text, "").is_some_and(|url| !url.scheme.is_empty() || text.starts_with('/'))
+    }
+
+    pub fn is_well_escaped(text: &str) -> bool {
+        escapes(text).all(|byte| byte.is_some())
     }
 }
 
@@ -50,7 +63,7 @@ fn is_scheme(text: &str) -> bool {
 }
 
 fn is_user(text: &str) -> bool {
-    is_made_of(text, "-._:~!$&'()*+,;=%@") && is_well_escaped(text)
+    is_made_of(text, "-._:~!$&'()*+,;=%@") && Url::is_well_escaped(text)
 }
 
 fn is_host(text: &str) -> bool {
@@ -71,10 +84,6 @@ fn is_host(text: &str) -> bool {
 fn is_host_name(text: &str) -> bool {
     text.split(|letter: char| !letter.is_ascii()).all(|ascii| is_made_of(ascii, "-._~!$&'()*+,;=:]<>\"%"))
         && escapes(text).all(|byte| byte.is_some_and(|byte| byte == b'%' || !byte.is_ascii()))
-}
-
-fn is_well_escaped(text: &str) -> bool {
-    escapes(text).all(|byte| byte.is_some())
 }
 
 /// The byte that each '%' stands for, if two hexadecimal digits follow it.

@@ -48,8 +48,7 @@ impl Quantity {
         if text.is_empty() {
             return None;
         }
-        let (whole, rest) = split_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
-        let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
+        let (whole, fraction, suffix) = split(text);
         let (notation, power) = read_suffix(suffix)?;
         let size = match notation {
             Notation::Binary => scale(whole, fraction, 1 << power, 0).min(Self::from_units(i64::MAX).nanos),
@@ -61,6 +60,16 @@ impl Quantity {
             nanos: if text.starts_with('-') { -size } else { size },
             notation: if is_fraction_of_a_byte { Notation::Decimal } else { notation },
             spelling: (is_unusual && is_kept_as_written(whole, fraction, notation, power)).then(|| text.into()),
+        })
+    }
+
+    /// Whether the server reads the text into a plain integer. It does not for `1.0`, `1000m` or `1Pi`.
+    pub fn is_spelled_as_integer(text: &str) -> bool {
+        let (whole, fraction, suffix) = split(text);
+        let digits = (whole.trim_start_matches('0').len().max(1) + fraction.len()) as i64;
+        read_suffix(suffix).is_some_and(|(notation, power)| match notation {
+            Notation::Binary => fraction.is_empty() && digits + power * 3 / 10 <= 14,
+            _ => digits <= 18 && power >= fraction.len() as i64,
         })
     }
 
@@ -98,6 +107,13 @@ impl Quantity {
             (self.nanos, self.spelling) = (rounded, None);
         }
     }
+}
+
+/// The digits before and after the point, and the suffix.
+fn split(text: &str) -> (&str, &str, &str) {
+    let (whole, rest) = split_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
+    let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
+    (whole, fraction, suffix)
 }
 
 fn split_digits(text: &str) -> (&str, &str) {

@@ -26,6 +26,9 @@ struct Group {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Case {
     pub name: String,
+    /// Makes one case of each, in whose objects it stands for the text `$each`.
+    #[serde(default)]
+    each: Vec<Value>,
     #[serde(default)]
     pub object: Value,
     pub old: Option<Value>,
@@ -66,11 +69,12 @@ pub fn load() -> Vec<Case> {
         }
         for document in serde_yaml_ng::Deserializer::from_str(&fs::read_to_string(&path).unwrap()) {
             let group = Group::deserialize(document).unwrap_or_else(|error| panic!("{file}: {error}"));
-            let object = |patch: &Value| expand(&patched(&group.base, patch), 0);
-            cases.extend(group.cases.iter().map(|case| Case {
-                name: format!("{file}: {}", case.name),
-                object: object(&case.object),
-                old: case.old.as_ref().map(object),
+            let object = |patch: &Value, each| expand(&filled(patched(&group.base, patch), each), 0);
+            cases.extend(group.cases.iter().flat_map(variants).map(|(case, each)| Case {
+                name: format!("{file}: {}{}", case.name, each.map_or_else(String::new, |each| format!(": {each}"))),
+                each: Vec::new(),
+                object: object(&case.object, each),
+                old: case.old.as_ref().map(|old| object(old, each)),
                 options: patched(&group.options, &case.options),
                 crds: group.crds.iter().map(|name| tests.join("crds").join(name)).collect(),
                 ..case.clone()
@@ -78,6 +82,21 @@ pub fn load() -> Vec<Case> {
         }
     }
     cases
+}
+
+fn variants(case: &Case) -> impl Iterator<Item = (&Case, Option<&Value>)> {
+    case.each.iter().map(Some).chain(case.each.is_empty().then_some(None)).map(move |each| (case, each))
+}
+
+fn filled(value: Value, each: Option<&Value>) -> Value {
+    match (value, each) {
+        (Value::String(text), Some(each)) if text == "$each" => each.clone(),
+        (Value::Array(items), Some(_)) => items.into_iter().map(|item| filled(item, each)).collect(),
+        (Value::Object(members), Some(_)) => {
+            members.into_iter().map(|(key, value)| (key, filled(value, each))).collect()
+        }
+        (value, _) => value,
+    }
 }
 
 fn files(folder: &Path) -> Vec<PathBuf> {

@@ -1,11 +1,27 @@
-//! The Common Expression Language, as Kubernetes sets it up.
+//! The Common Expression Language, as Kubernetes sets it up. `docs/cel.md` says what is covered, and why this is not
+//! the interpreter of the `cel` crate.
+//!
+//! An expression is parsed (`syntax`) and checked (`check`) into a `tree`, which can be `run` or have its cost
+//! estimated. All three learn what a function takes, gives and costs from one table, the `library`.
 
+mod check;
+mod cost;
+mod environment;
+mod estimate;
+mod extent;
+mod library;
 mod program;
+mod properties;
+mod run;
 mod syntax;
+mod tree;
+mod types;
 
-pub use program::{Budget, Failure, Program, Site};
-
-use crate::field::{Errors, Path};
+pub use environment::Environment;
+pub use extent::Extent;
+pub use program::{Program, Site, can_see};
+pub use run::{Budget, Failure};
+pub use syntax::is_identifier;
 
 /// What an expression must give.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,34 +41,4 @@ pub enum CompileError {
     /// The server may accept it. The text is a clause for a warning.
     #[error("{0}")]
     Unsupported(&'static str),
-}
-
-/// The variables that the expressions of a built-in kind may use.
-#[derive(Clone)]
-pub struct Environment {
-    names: Vec<&'static str>,
-}
-
-impl Environment {
-    /// For a webhook's match conditions, and the start of a policy's.
-    pub fn admission() -> Self {
-        Self { names: vec!["object", "oldObject", "request", "namespaceObject", "authorizer"] }
-    }
-
-    /// For the selectors of devices.
-    pub fn device() -> Self {
-        Self { names: vec!["device"] }
-    }
-
-    pub fn with_params(mut self) -> Self {
-        self.names.push("params");
-        self
-    }
-
-    /// Invalid unless the expression compiles.
-    pub fn check(&self, e: &mut Errors, at: Path, source: &str, _returns: Returns) {
-        if let Err(CompileError::Invalid(why)) = syntax::parse(source) {
-            e.invalid(at, source, why);
-        }
-    }
 }

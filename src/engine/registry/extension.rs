@@ -14,6 +14,7 @@ pub fn kinds() -> Vec<Entry> {
         cluster_scoped::<apiregistration_v1::APIService>("apiregistration.k8s.io/v1", "APIService"),
         cluster_scoped::<admission::MutatingWebhookConfiguration>(ADMISSION, "MutatingWebhookConfiguration"),
         cluster_scoped::<admission::ValidatingWebhookConfiguration>(ADMISSION, "ValidatingWebhookConfiguration"),
+        cluster_scoped::<admission::ValidatingAdmissionPolicy>(ADMISSION, "ValidatingAdmissionPolicy"),
         cluster_scoped::<admission::ValidatingAdmissionPolicyBinding>(ADMISSION, "ValidatingAdmissionPolicyBinding"),
     ]
 }

@@ -1,6 +1,7 @@
 //! Which requests a webhook or a policy applies to.
 
 use crate::{
+    custom::cel::{Environment, Returns},
     model::admissionregistration_v1::{MatchCondition, MatchResources, NamedRuleWithOperations, RuleWithOperations},
     rules::prelude::*,
 };
@@ -96,19 +97,13 @@ fn resources(e: &mut Errors, rule: Path, resources: &[String], scope: Option<&st
     }
 }
 
-/// `compile` checks one expression, which is trimmed and not empty.
-pub fn conditions(
-    e: &mut Errors,
-    at: Path,
-    conditions: &[MatchCondition],
-    mut compile: impl FnMut(&mut Errors, Path, &str),
-) {
+pub fn conditions(e: &mut Errors, at: Path, conditions: &[MatchCondition], environment: &Environment) {
     e.at_most(at, conditions, MAX_CONDITIONS);
     let mut names = Seen::default();
     for (at, condition) in at.each(conditions) {
         let expression = condition.expression.trim();
         if e.present(at.field("expression"), expression) {
-            compile(e, at.field("expression"), expression);
+            environment.check(e, at.field("expression"), expression, Returns::Bool);
         }
         if e.present(at.field("name"), &condition.name) {
             e.format(at.field("name"), &condition.name, &QUALIFIED_NAME);

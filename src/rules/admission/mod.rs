@@ -3,4 +3,5 @@
 mod binding;
 pub mod endpoint;
 pub mod matching;
+mod policy;
 mod webhook;

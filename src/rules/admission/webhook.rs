@@ -5,7 +5,7 @@ use super::{
     matching::{self, FAILURE_POLICIES, MATCH_POLICIES},
 };
 use crate::{
-    custom::cel::{Environment, Returns},
+    custom::cel::Environment,
     field::{Choices, Format},
     model::{
         admissionregistration_v1::{
@@ -138,9 +138,7 @@ where
             e.unique(at.field("name"), hook.name, &mut names);
         }
         if !same_conditions {
-            matching::conditions(e, at.field("matchConditions"), hook.conditions, |e, at, expression| {
-                Environment::admission().check(e, at, expression, Returns::Bool);
-            });
+            matching::conditions(e, at.field("matchConditions"), hook.conditions, &Environment::admission());
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The server moves a member that is the same in all versions up into `spec`, as v1beta1 had it, and reports it there.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use super::schema::{self, Demands};
 use crate::{
@@ -104,6 +104,7 @@ fn schemas(e: &mut Errors, spec: &Spec, old: Option<&Spec>, compiler: &mut Compi
     }
 
     let demands = Demands::new(spec, old);
+    let old_versions: HashMap<_, _> = old.iter().flat_map(|old| &old.versions).map(|old| (&old.name, old)).collect();
     let mut schemas = Vec::new();
     for (at, version) in distinct(versions, |version| &version.schema) {
         let (field, has_status) = match at {
@@ -112,6 +113,7 @@ fn schemas(e: &mut Errors, spec: &Spec, old: Option<&Spec>, compiler: &mut Compi
         };
         let compiled = version.props().map_or_else(Schema::default, |props| compiler.root(props));
         if let Some(props) = version.props() {
+            let demands = demands.of_version(version, old_versions.get(&version.name).copied());
             schema::validate(e, at.field(field), props, &compiled, has_status, demands);
         }
         schemas.push(Arc::new(compiled));

@@ -32,21 +32,10 @@ pub fn standard_finalizers(e: &mut Errors, metadata: &ObjectMeta) {
 /// The format of `name` and `generateName`. A missing name is among the common rules.
 pub fn name(e: &mut Errors, metadata: &ObjectMeta, format: &Format) {
     let prefix = &metadata.generate_name;
-    if !prefix.is_empty() && !accepts_prefix(format, prefix) {
+    if !prefix.is_empty() && !format.accepts_prefix(prefix) {
         e.invalid(METADATA.field("generateName"), prefix, format.explain(prefix));
     }
     e.optional_format(METADATA.field("name"), &metadata.name, format);
-}
-
-/// Whether a name of this format can start with the text.
-pub fn accepts_prefix(format: &Format, prefix: &str) -> bool {
-    let takes_any_text = format.accepts("_");
-    match prefix.as_bytes() {
-        _ if takes_any_text => format.accepts(&format!("{prefix}a")),
-        // The server lets a final '-' pass by putting one letter in place of the last two bytes.
-        [start @ .., _, b'-'] => format.accepts(&format!("{}a", String::from_utf8_lossy(start))),
-        _ => format.accepts(prefix),
-    }
 }
 
 pub fn standard_finalizer(e: &mut Errors, at: Path, finalizer: &str) {

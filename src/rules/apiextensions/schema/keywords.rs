@@ -1,20 +1,33 @@
 //! The keywords of OpenAPI that Kubernetes refuses or restricts, wherever they stand.
 
-use super::{Demands, Link, Props, is_resource_meta, lists, validations};
+use super::{
+    Demands, Link, Props,
+    costs::{Costs, Occurrences},
+    is_resource_meta, lists, validations,
+};
 use crate::{custom::Schema, model::SchemaOrBool, rules::prelude::*};
 
 const TYPES: &[&str] = &["array", "boolean", "integer", "number", "object", "string"];
 
 pub fn validate(e: &mut Errors, at: Path, root: &Props, compiled: &Schema, demands: Demands, compiles_rules: bool) {
-    let mut walk = Walk { demands, compile_errors: compiles_rules.then(Errors::default) };
-    walk.schema(e, at, root, Some(compiled), Place { is_root: true, ..Place::default() });
+    let mut walk =
+        Walk { demands, compile_errors: compiles_rules.then(Errors::default), costs: Costs::new(demands.cheap_rules) };
+    walk.schema(
+        e,
+        at,
+        root,
+        Some(compiled),
+        Place { is_root: true, occurrences: Occurrences::AtMost(1), ..Place::default() },
+    );
     e.append(walk.compile_errors.unwrap_or_default());
+    walk.costs.check_total(e, at);
 }
 
 struct Walk {
     demands: Demands,
     /// Kept apart, since a fault in a schema keeps the rules above it from being compiled, but one in a rule does not.
     compile_errors: Option<Errors>,
+    costs: Costs,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -24,11 +37,12 @@ struct Place {
     refuses_defaults: bool,
     /// Inside a list whose items have no old selves.
     is_unpaired: bool,
+    occurrences: Occurrences,
 }
 
 impl Place {
     fn inside(self, outer: &Props, link: Link) -> Self {
-        let mut place = Self { is_root: false, ..self };
+        let mut place = Self { is_root: false, occurrences: self.occurrences.inside(outer), ..self };
         match link {
             Link::Property(name)
                 if is_resource_meta(name) && (self.is_root || outer.x_kubernetes_embedded_resource) =>
@@ -61,7 +75,8 @@ impl Walk {
             });
         });
         if let (true, Some(e), Some(compiled)) = (passes, &mut self.compile_errors, compiled) {
-            validations::check_programs(e, at, &compiled.rules, place.is_unpaired);
+            validations::check_programs(e, at, compiled, place.is_unpaired);
+            validations::add_costs(e, at, compiled, place.occurrences.of(compiled), &mut self.costs);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The rules of an `openAPIV3Schema` itself.
 
+mod costs;
 mod defaults;
 mod keywords;
 mod lists;
@@ -25,6 +26,7 @@ pub struct Demands {
     known_types: bool,
     atomic_set_items: bool,
     solid_keys: bool,
+    cheap_rules: bool,
 }
 
 impl Demands {
@@ -44,7 +46,12 @@ impl Demands {
             known_types: was_kept(keywords::known_type),
             atomic_set_items: was_kept(lists::atomic_set_items),
             solid_keys: was_kept(lists::solid_keys),
+            cheap_rules: true,
         }
+    }
+
+    pub fn of_version(self, version: &Version, old: Option<&Version>) -> Self {
+        Self { cheap_rules: old.is_none_or(|old| old.schema != version.schema), ..self }
     }
 }
 

@@ -2,9 +2,13 @@
 
 use std::cell::LazyCell;
 
-use super::Props;
+use super::{Props, costs::Costs};
 use crate::{
-    custom::{Rule, Schema, cel::CompileError},
+    custom::{
+        Rule, Schema,
+        cel::{self, CompileError},
+    },
+    field::ErrorType,
     model::apiextensions_v1::ValidationRule,
     rules::prelude::*,
 };
@@ -48,8 +52,12 @@ fn texts(e: &mut Errors, at: Path, rule: &ValidationRule) {
 }
 
 /// `is_unpaired` inside a list whose items have no old selves.
-pub fn check_programs(e: &mut Errors, at: Path, rules: &[Rule], is_unpaired: bool) {
-    for (at, Rule { written, program, message, .. }) in at.field(VALIDATIONS).each(rules) {
+pub fn check_programs(e: &mut Errors, at: Path, schema: &Schema, is_unpaired: bool) {
+    if !schema.rules.is_empty() && !cel::can_see(schema) {
+        let why = "rules cannot read a value without a type, nor a list or map of such; give it a type";
+        return e.add(at.field(VALIDATIONS), ErrorType::Internal, None, &why);
+    }
+    for (at, Rule { written, program, message, .. }) in at.field(VALIDATIONS).each(&schema.rules) {
         let uses_old_self = match program {
             Ok(program) => program.uses_old_self(),
             Err(CompileError::Unsupported(_)) => continue,
@@ -69,6 +77,17 @@ pub fn check_programs(e: &mut Errors, at: Path, rules: &[Rule], is_unpaired: boo
         }
         if let Some(optional) = written.optional_old_self.filter(|_| !uses_old_self) {
             e.invalid(at.field("optionalOldSelf"), optional, "remove it, unless the rule compiles and uses oldSelf");
+        }
+    }
+}
+
+/// A rule counts for each occurrence of its value, and its message only once.
+pub fn add_costs(e: &mut Errors, at: Path, schema: &Schema, occurrences: u64, costs: &mut Costs) {
+    for (at, rule) in at.field(VALIDATIONS).each(&schema.rules) {
+        let Ok(program) = &rule.program else { continue };
+        costs.add(e, at.field("rule"), program.max_cost(schema).saturating_mul(occurrences));
+        if let Some(Ok(message)) = &rule.message {
+            costs.add(e, at.field("messageExpression"), message.max_cost(schema));
         }
     }
 }

@@ -77,7 +77,7 @@ fn env_from(e: &mut Errors, list: Path, sources: &[EnvFromSource]) {
 
 /// The server checks this name as it does a `generateName`, so it may end in '-'.
 fn object_name(e: &mut Errors, at: Path, name: &str) {
-    if e.present(at, name) && !meta::accepts_prefix(&DNS_SUBDOMAIN, name) {
+    if e.present(at, name) && !DNS_SUBDOMAIN.accepts_prefix(name) {
         e.invalid(at, name, DNS_SUBDOMAIN.explain(name));
     }
 }

@@ -1,0 +1,226 @@
+//! Checks the names and types of a syntax tree, and makes of it the tree that runs.
+
+mod calls;
+mod literals;
+mod macros;
+
+use std::fmt::{self, Display};
+
+use cel::{IdedExpr, common::ast};
+
+use super::{
+    CompileError, Returns,
+    properties::{self, Property},
+    run::Value,
+    syntax,
+    tree::{Access, Expr, Op, Sort},
+    types::{Type, optional},
+};
+use crate::field::{Choices, nearest};
+
+/// Each `{x: x}` doubles a type, so a short expression could ask for a vast one.
+const MAX_TYPE_SIZE: usize = 64;
+
+/// Of the fields that a misspelt one is compared with.
+const MAX_CANDIDATES: usize = 256;
+
+const TYPE_NAMES: [&str; 15] = [
+    "bool",
+    "bytes",
+    "double",
+    "int",
+    "list",
+    "map",
+    "null_type",
+    "optional_type",
+    "string",
+    "type",
+    "uint",
+    "google.protobuf.Duration",
+    "google.protobuf.Timestamp",
+    "net.CIDR",
+    "net.IP",
+];
+
+/// A name in scope.
+pub type Variable<'s> = (&'s str, Type<'s>);
+
+pub struct Typed<'s> {
+    pub expr: Expr,
+    pub ty: Type<'s>,
+}
+
+type Checked<'s> = Result<Typed<'s>, CompileError>;
+
+pub struct Checker<'c, 's> {
+    globals: &'c [Variable<'s>],
+    locals: Vec<(String, Type<'s>)>,
+    /// The names of the globals that were met, each once.
+    pub used: Vec<&'s str>,
+    /// The fault of a constant that the server meets only after its checks, as it builds the program.
+    pub late_fault: Option<String>,
+    /// About how much memory the regular expressions take once they have run.
+    pub pattern_bytes: usize,
+    /// `cel.bind` is declared.
+    pub can_bind: bool,
+    /// Within a call of `format`, a list may mix types.
+    is_formatting: bool,
+}
+
+impl<'c, 's> Checker<'c, 's> {
+    pub fn new(globals: &'c [Variable<'s>]) -> Self {
+        Self {
+            globals,
+            locals: Vec::new(),
+            used: Vec::new(),
+            late_fault: None,
+            pattern_bytes: 0,
+            can_bind: false,
+            is_formatting: false,
+        }
+    }
+
+    pub fn compile(&mut self, source: &str, returns: Returns) -> Checked<'s> {
+        let typed = self.check(&syntax::parse(source)?)?;
+        match (returns, &typed.ty) {
+            (Returns::Any, _)
+            | (_, Type::Free)
+            | (Returns::Bool, Type::Bool | Type::Any)
+            | (Returns::String | Returns::StringOrNull, Type::String)
+            | (Returns::StringOrNull, Type::Null) => Ok(typed),
+            (Returns::Bool, Type::Dyn) => invalid("gives a value of unknown type; compare it, as with `== true`"),
+            (_, Type::Dyn) => invalid("gives a value of unknown type; convert it with string()"),
+            (Returns::Bool, ty) => invalid(format_args!("gives {ty}; make it a condition that is true or false")),
+            (_, ty) => invalid(format_args!("gives {ty}; make it give a string")),
+        }
+    }
+
+    fn check(&mut self, node: &IdedExpr) -> Checked<'s> {
+        match &node.expr {
+            ast::Expr::Literal(literal) => literals::scalar(literal),
+            ast::Expr::List(list) => self.list(list),
+            ast::Expr::Map(map) => self.map(map),
+            ast::Expr::Ident(name) => self.name(name).unwrap_or_else(|| self.undeclared(name)),
+            ast::Expr::Select(select) if select.test => self.select(&select.operand, &select.field, Access::Presence),
+            ast::Expr::Select(select) => match dotted_name(node).and_then(|name| self.name(&name)) {
+                Some(named) => named,
+                None => self.select(&select.operand, &select.field, Access::Value),
+            },
+            ast::Expr::Call(call) => self.call(call),
+            ast::Expr::Comprehension(expanded) => self.expanded_macro(expanded),
+            ast::Expr::Struct(message) => self.name(&message.type_name).filter(Result::is_err).unwrap_or_else(|| {
+                invalid(format_args!("builds a {}, which is not declared; write a map instead", message.type_name))
+            }),
+            ast::Expr::Unspecified => Err(CompileError::Unsupported("its syntax is not understood")),
+        }
+    }
+
+    fn name(&mut self, name: &str) -> Option<Checked<'s>> {
+        let name = name.strip_prefix('.').unwrap_or(name);
+        if let Some((depth, (_, ty))) = self.locals.iter().rev().enumerate().find(|(_, local)| local.0 == name) {
+            return Some(typed(Op::Local(depth), ty.clone()));
+        }
+        if let Some((place, (name, ty))) = self.globals.iter().enumerate().find(|(_, global)| global.0 == name) {
+            if !self.used.contains(name) {
+                self.used.push(name);
+            }
+            return Some(typed(Op::Global(place), ty.clone()));
+        }
+        match TYPE_NAMES.iter().find(|known| **known == name) {
+            Some(name) => Some(typed(Op::Literal(Value::Type(name)), Type::Meta)),
+            None if names_a_message(name) => Some(Err(CompileError::Unsupported("it names a protobuf type"))),
+            None => None,
+        }
+    }
+
+    fn undeclared(&self, name: &str) -> Checked<'s> {
+        let globals: Vec<_> = self.globals.iter().map(|global| global.0).filter(|name| !name.contains('.')).collect();
+        let locals = self.locals.iter().map(|local| local.0.as_str());
+        match nearest(name, locals.chain(globals.iter().copied())) {
+            Some(near) => invalid(format_args!("uses {name:?}, which is not declared; did you mean {near:?}?")),
+            None => invalid(format_args!("uses {name:?}, which is not declared; start from {}", Choices(&globals))),
+        }
+    }
+
+    fn select(&mut self, operand: &IdedExpr, written: &str, access: Access) -> Checked<'s> {
+        let (operand, property) = (self.check(operand)?, Property::new(written));
+        let (holder, is_optional) = match &operand.ty {
+            Type::Optional(holder) => (&**holder, true),
+            holder => (holder, access == Access::Optional),
+        };
+        let Some(field) = holder.field(&property) else { return invalid(no_such_field(holder, written)) };
+        let ty = match access {
+            Access::Presence => Type::Bool,
+            _ if is_optional => optional(field),
+            _ => field,
+        };
+        typed(Op::Select(Box::new(operand.expr), property, access), ty)
+    }
+
+    fn condition(&mut self, node: &IdedExpr) -> Result<Expr, CompileError> {
+        match self.check(node)? {
+            Typed { expr, ty } if ty.join(&Type::Bool).is_some() => Ok(expr),
+            Typed { ty, .. } => invalid(format_args!("uses {ty} as a condition; compare it with something")),
+        }
+    }
+}
+
+fn typed(op: Op, ty: Type) -> Checked {
+    if ty.size() > MAX_TYPE_SIZE {
+        return Err(CompileError::Unsupported("its types are nested too deeply"));
+    }
+    Ok(Typed { expr: Expr { op, sort: sort_of(&ty) }, ty })
+}
+
+fn sort_of(ty: &Type) -> Sort {
+    match ty {
+        Type::Bool | Type::Int | Type::Uint | Type::Double | Type::Duration | Type::Timestamp => Sort::Scalar,
+        Type::Optional(value) if sort_of(value) == Sort::Scalar => Sort::Scalar,
+        Type::Opaque(_) => Sort::Opaque,
+        Type::List(item) => Sort::List { of_text: matches!(**item, Type::String | Type::Bytes) },
+        Type::Map(_) | Type::Object(_) | Type::Record(_) => Sort::Keyed,
+        _ => Sort::Other,
+    }
+}
+
+fn invalid<T>(why: impl Display) -> Result<T, CompileError> {
+    Err(CompileError::Invalid(why.to_string()))
+}
+
+fn names_a_message(name: &str) -> bool {
+    let (package, message) = name.rsplit_once('.').unwrap_or_default();
+    matches!(package, "google.protobuf" | "kubernetes") && message.starts_with(char::is_uppercase)
+}
+
+/// `a`, `a.b` or `a.b.c`. Nothing that is declared has a longer name.
+fn dotted_name(mut node: &IdedExpr) -> Option<String> {
+    let mut words = Vec::new();
+    while words.len() < 3 {
+        match &node.expr {
+            ast::Expr::Ident(first) => return Some(words.iter().rfold(first.clone(), |name, word| name + "." + *word)),
+            ast::Expr::Select(select) if !select.test => {
+                words.push(select.field.as_str());
+                node = &select.operand;
+            }
+            _ => break,
+        }
+    }
+    None
+}
+
+fn no_such_field(holder: &Type, written: &str) -> impl Display {
+    fmt::from_fn(move |f| {
+        let names: Vec<_> = match holder {
+            Type::Object(schema) => properties::written_names(schema).take(MAX_CANDIDATES).collect(),
+            Type::Record(record) => record.fields.keys().take(MAX_CANDIDATES).map(Into::into).collect(),
+            _ => return write!(f, "reads the field {written:?} of {holder}, which has no fields"),
+        };
+        let is_meant = |name: &&str| name.replace("__dash__", "_") == written;
+        let names = names.iter().map(AsRef::as_ref);
+        match names.clone().find(is_meant).or_else(|| nearest(written, names)) {
+            Some(near) if near == written => write!(f, "reads the field {written:?}, which has no type; give it one"),
+            Some(near) => write!(f, "reads the field {written:?}, which is not declared; did you mean {near:?}?"),
+            None => write!(f, "reads the field {written:?}, which is not declared"),
+        }
+    })
+}

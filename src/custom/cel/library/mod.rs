@@ -1,0 +1,221 @@
+//! Every operator and function that a new expression may use in Kubernetes 1.34: its types, its cost and its work.
+
+mod authorizer;
+mod conversions;
+mod lists;
+mod named_formats;
+mod network;
+mod operators;
+mod optionals;
+mod patterns;
+mod quantities;
+mod strings;
+pub mod template;
+pub mod time;
+mod urls;
+mod versions;
+
+use std::{
+    cmp::Ordering,
+    collections::BTreeMap,
+    net::IpAddr,
+    sync::{Arc, LazyLock},
+};
+
+pub use authorizer::{AUTHORIZER, RESOURCE_CHECK};
+pub use named_formats::NamedFormat;
+pub use quantities::{Amount, QUANTITY};
+
+use super::{
+    cost::Cost,
+    run::{Failure, List, Map, Meter, Outcome, Value},
+    types::Type,
+};
+
+/// What nearly every file of functions needs.
+mod prelude {
+    pub(super) use super::{A, B, Call, Overload, Preparation, function, method};
+    pub(super) use crate::custom::cel::{
+        cost::Cost,
+        run::{Failure, Meter, Outcome, Value},
+        types::{
+            Type::{self, Bool, Bytes, Double, Duration, Dyn, Int, String as Str, Timestamp, Uint},
+            list, map, optional,
+        },
+    };
+}
+
+const A: Type = Type::Parameter(0);
+const B: Type = Type::Parameter(1);
+
+static BY_NAME: LazyLock<BTreeMap<&str, Vec<Overload>>> = LazyLock::new(|| {
+    let parts = [
+        operators::overloads(),
+        conversions::overloads(),
+        strings::overloads(),
+        lists::overloads(),
+        patterns::overloads(),
+        time::overloads(),
+        optionals::overloads(),
+        urls::overloads(),
+        quantities::overloads(),
+        network::overloads(),
+        named_formats::overloads(),
+        versions::overloads(),
+        authorizer::overloads(),
+    ];
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    parts.into_iter().flatten().for_each(|overload| by_name.entry(overload.name).or_default().push(overload));
+    by_name
+});
+
+type Run = dyn for<'c, 'a> Fn(Call<'c, 'a>) -> Outcome<Value<'a>> + Send + Sync;
+
+pub struct Overload {
+    name: &'static str,
+    pub is_method: bool,
+    /// A method's receiver is the first.
+    pub parameters: Vec<Type<'static>>,
+    result: Type<'static>,
+    pub cost: Cost,
+    pub preparation: Preparation,
+    run: Box<Run>,
+}
+
+/// What the checker does for a function beyond checking its types.
+#[derive(Clone, Copy)]
+pub enum Preparation {
+    None,
+    /// Converts a constant at once, and refuses one that does not convert.
+    Conversion,
+    /// Compiles a constant second argument as a regular expression.
+    Pattern,
+    /// Has the second argument evaluated only if it is needed.
+    Fallback {
+        unwraps: bool,
+    },
+}
+
+pub fn overloads(name: &str) -> &'static [Overload] {
+    BY_NAME.get(name).map_or(&[], Vec::as_slice)
+}
+
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+    BY_NAME.keys().map(|name| &**name)
+}
+
+/// Runs the overload that the arguments are for.
+pub fn call<'a>(overloads: &[&Overload], arguments: &[Value<'a>], meter: &mut Meter) -> Outcome<Value<'a>> {
+    let fits = |overload: &&&Overload| arguments.iter().zip(&overload.parameters).all(|(value, ty)| value.fits(ty));
+    let (overload, cost) = match overloads {
+        [only] => (only, only.cost.of_call(arguments)),
+        // The server does not look up the price of a call that is settled only now.
+        _ => (overloads.iter().find(fits).ok_or(Failure::MISMATCH)?, 0),
+    };
+    meter.charge(cost)?;
+    meter.scan(arguments.iter().map(Value::text_len).sum())?;
+    (overload.run)(Call { arguments, meter })
+}
+
+/// A function that is only declared, until [`Overload::runs`] gives it its work.
+fn function(name: &'static str, parameters: impl Into<Vec<Type<'static>>>, result: Type<'static>) -> Overload {
+    Overload {
+        name,
+        is_method: false,
+        parameters: parameters.into(),
+        result,
+        cost: Cost::Unit,
+        preparation: Preparation::None,
+        run: Box::new(|_| Err(Failure::MISMATCH)),
+    }
+}
+
+fn method(name: &'static str, parameters: impl Into<Vec<Type<'static>>>, result: Type<'static>) -> Overload {
+    Overload { is_method: true, ..function(name, parameters, result) }
+}
+
+impl Overload {
+    /// The type of a call with such arguments, if it takes them.
+    pub fn result_for<'s>(&self, arguments: &[Type<'s>]) -> Option<Type<'s>> {
+        let mut bindings = [Type::Free, Type::Free];
+        let takes_all = self.parameters.len() == arguments.len()
+            && self.parameters.iter().zip(arguments).all(|(ty, argument)| ty.takes(argument, &mut bindings));
+        takes_all.then(|| self.result.bound(&bindings))
+    }
+
+    fn costs(self, cost: Cost) -> Self {
+        Self { cost, ..self }
+    }
+
+    fn prepared(self, preparation: Preparation) -> Self {
+        Self { preparation, ..self }
+    }
+
+    fn runs(self, run: impl for<'c, 'a> Fn(Call<'c, 'a>) -> Outcome<Value<'a>> + Send + Sync + 'static) -> Self {
+        Self { run: Box::new(run), ..self }
+    }
+}
+
+/// The arguments of a call. A dynamic value may have any type, so asking for one can fail.
+struct Call<'c, 'a> {
+    arguments: &'c [Value<'a>],
+    meter: &'c mut Meter,
+}
+
+macro_rules! argument_readers {
+    ($($name:ident: $variant:ident -> $type:ty;)*) => {$(
+        fn $name(&self, index: usize) -> Outcome<&'c $type> {
+            match self.arguments.get(index) {
+                Some(Value::$variant(value)) => Ok(value),
+                _ => Err(Failure::MISMATCH),
+            }
+        }
+    )*};
+}
+
+impl<'c, 'a> Call<'c, 'a> {
+    argument_readers! {
+        bool: Bool -> bool;
+        int: Int -> i64;
+        text: String -> str;
+        duration: Duration -> i64;
+        timestamp: Timestamp -> time::Moment;
+        optional: Optional -> Option<Arc<Value<'a>>>;
+        list: List -> List<'a>;
+        map: Map -> Map<'a>;
+        url: Url -> str;
+        ip: Ip -> IpAddr;
+        cidr: Cidr -> ipnet::IpNet;
+        amount: Quantity -> Amount;
+        semver: Semver -> semver::Version;
+        format: Format -> NamedFormat;
+    }
+
+    fn value(&self, index: usize) -> Outcome<&'c Value<'a>> {
+        self.arguments.get(index).ok_or(Failure::MISMATCH)
+    }
+
+    /// A last argument that may be left out.
+    fn int_if_given(&self, index: usize) -> Outcome<Option<i64>> {
+        self.arguments.get(index).map(|_| self.int(index).copied()).transpose()
+    }
+
+    fn text_or_empty(&self, index: usize) -> Outcome<&'c str> {
+        self.arguments.get(index).map_or(Ok(""), |_| self.text(index))
+    }
+
+    /// The most results that are wanted. A negative number, like none, asks for all.
+    fn limit(&self, index: usize) -> Outcome<usize> {
+        Ok(self.int_if_given(index)?.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX))
+    }
+}
+
+/// `isGreaterThan`, `isLessThan` and `compareTo` of a type.
+fn comparisons(ty: Type<'static>, order: fn(Call) -> Outcome<Ordering>) -> [Overload; 3] {
+    let compare = |name, result| method(name, [ty.clone(), ty.clone()], result);
+    [
+        compare("isGreaterThan", Type::Bool).runs(move |call| Ok(order(call)?.is_gt().into())),
+        compare("isLessThan", Type::Bool).runs(move |call| Ok(order(call)?.is_lt().into())),
+        compare("compareTo", Type::Int).runs(move |call| Ok(Value::Int(order(call)? as i64))),
+    ]
+}

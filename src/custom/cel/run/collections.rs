@@ -1,0 +1,197 @@
+//! Lists and maps, whether they lie in the object or were built by the run.
+
+use std::{cmp::Ordering, collections::BTreeMap, sync::Arc};
+
+use super::{Failure, Meter, Outcome, Value};
+use crate::{
+    custom::{ListType, Schema, cel::properties, sorted},
+    manifest::Node,
+};
+
+#[derive(Clone)]
+pub enum List<'a> {
+    /// With the schema of the list.
+    Data(&'a [Node<'a>], &'a Schema),
+    Built(Arc<[Value<'a>]>, &'a ListType),
+}
+
+#[derive(Clone)]
+pub enum Map<'a> {
+    /// Sorted by key.
+    Data(&'a Node<'a>, &'a Schema),
+    Built(Arc<Entries<'a>>),
+}
+
+pub type Entries<'a> = BTreeMap<Key<'a>, Value<'a>>;
+
+/// A scalar, ordered so that values which are equal in CEL are the same key.
+#[derive(Clone)]
+pub struct Key<'a>(pub Value<'a>);
+
+impl<'a> From<Vec<Value<'a>>> for Value<'a> {
+    fn from(items: Vec<Self>) -> Self {
+        Self::List(List::Built(items.into(), &ListType::Atomic))
+    }
+}
+
+impl<'a> From<Entries<'a>> for Value<'a> {
+    fn from(entries: Entries<'a>) -> Self {
+        Self::Map(Map::Built(Arc::new(entries)))
+    }
+}
+
+impl<'a> List<'a> {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Data(items, _) => items.len(),
+            Self::Built(items, _) => items.len(),
+        }
+    }
+
+    pub fn list_type(&self) -> &'a ListType {
+        match self {
+            Self::Data(_, schema) => &schema.list_type,
+            Self::Built(_, list_type) => list_type,
+        }
+    }
+
+    pub fn get(&self, index: usize, meter: &mut Meter) -> Outcome<Value<'a>> {
+        const OUT_OF_RANGE: Failure = Failure::error("an index is past the end of its list");
+        match self {
+            Self::Data(items, schema) => {
+                read(items.get(index).ok_or(OUT_OF_RANGE)?, schema.items.as_ref().ok_or(Failure::MISMATCH)?, meter)
+            }
+            Self::Built(items, _) => meter.work(1).and(items.get(index).cloned().ok_or(OUT_OF_RANGE)),
+        }
+    }
+
+    pub fn items(&self, meter: &mut Meter) -> Outcome<Vec<Value<'a>>> {
+        (0..self.len()).map(|index| self.get(index, meter)).collect()
+    }
+
+    /// The first of the indexes whose item equals the value.
+    pub fn position(
+        &self,
+        wanted: &Value<'a>,
+        indexes: impl Iterator<Item = usize>,
+        meter: &mut Meter,
+    ) -> Outcome<Option<usize>> {
+        for index in indexes {
+            if self.get(index, meter)?.equals(wanted, meter)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn contains(&self, wanted: &Value<'a>, meter: &mut Meter) -> Outcome<bool> {
+        Ok(self.position(wanted, 0..self.len(), meter)?.is_some())
+    }
+}
+
+impl<'a> Map<'a> {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Data(node, _) => node.entries().len(),
+            Self::Built(entries) => entries.len(),
+        }
+    }
+
+    pub fn get(&self, key: &Value<'a>, meter: &mut Meter) -> Outcome<Option<Value<'a>>> {
+        match (self, key) {
+            (Self::Built(entries), _) => {
+                meter.scan(key.text_len())?;
+                Ok(Key::new(key.clone()).ok().and_then(|key| entries.get(&key).cloned()))
+            }
+            (Self::Data(node, schema), Value::String(key)) if properties::are_named_by(schema) => {
+                properties::unescape(key).map_or(Ok(None), |name| member(node, schema, &name, meter))
+            }
+            (Self::Data(node, schema), Value::String(key)) => member(node, schema, key, meter),
+            (Self::Data(..), _) => Err(Failure::MISMATCH),
+        }
+    }
+
+    pub fn field(&self, property: &'a properties::Property, meter: &mut Meter) -> Outcome<Option<Value<'a>>> {
+        match self {
+            Self::Data(node, schema) if properties::are_named_by(schema) => {
+                property.name().map_or(Ok(None), |name| member(node, schema, name, meter))
+            }
+            _ => self.get(&property.written().into(), meter),
+        }
+    }
+
+    pub fn keys(&self, meter: &mut Meter) -> Outcome<Vec<Value<'a>>> {
+        meter.work(self.len())?;
+        Ok(match self {
+            Self::Built(entries) => entries.keys().map(|key| key.0.clone()).collect(),
+            Self::Data(node, schema) => {
+                let names = node.entries().iter().map(|entry| &*entry.key);
+                let known = names.filter(|name| member_schema(schema, name).is_some());
+                match properties::are_named_by(schema) {
+                    true => known.map(|name| properties::escape(name).into_owned().into()).collect(),
+                    false => known.map(Value::from).collect(),
+                }
+            }
+        })
+    }
+
+    /// The value of one of its keys.
+    pub fn value_of(&self, key: &Value<'a>, meter: &mut Meter) -> Outcome<Value<'a>> {
+        self.get(key, meter)?.ok_or(Failure::error("it reads a key that the map lacks"))
+    }
+}
+
+pub(super) fn member_schema<'a>(schema: &'a Schema, name: &str) -> Option<&'a Schema> {
+    properties::schema_of(schema, name).or_else(|| schema.values())
+}
+
+/// A property that is null counts as unset, unlike a map's value.
+fn member<'a>(node: &'a Node, schema: &'a Schema, name: &str, meter: &mut Meter) -> Outcome<Option<Value<'a>>> {
+    meter.scan(name.len())?;
+    let found = sorted::member(node, name).filter(|member| !member.is_null() || !properties::are_named_by(schema));
+    found.and_then(|member| Some(read(member, member_schema(schema, name)?, meter))).transpose()
+}
+
+pub(super) fn read<'a>(node: &'a Node, schema: &'a Schema, meter: &mut Meter) -> Outcome<Value<'a>> {
+    let value = Value::read(node, schema)?;
+    match value {
+        Value::Bytes(_) => meter.allocate(value.text_len())?,
+        Value::Duration(_) | Value::Timestamp(_) => meter.work(node.as_str().map_or(0, str::len))?,
+        _ => meter.work(1)?,
+    }
+    Ok(value)
+}
+
+impl<'a> Key<'a> {
+    pub fn new(value: Value<'a>) -> Outcome<Self> {
+        match value.order(&value) {
+            Some(_) => Ok(Self(value)),
+            None => Err(Failure::Unsupported("it has a map whose keys are not scalars")),
+        }
+    }
+
+    /// Values of one rank have an order among them.
+    fn rank(&self) -> &'static str {
+        if self.0.as_double().is_some() { "number" } else { self.0.type_name() }
+    }
+}
+
+impl Ord for Key<'_> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.order(&other.0).unwrap_or_else(|| self.rank().cmp(other.rank()))
+    }
+}
+
+impl PartialOrd for Key<'_> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Key<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Key<'_> {}

@@ -1,0 +1,92 @@
+//! The macros that go through a list or a map.
+
+use super::{Entries, Failure, Key, Machine, Outcome, Scope, Value, decide};
+use crate::custom::cel::tree::{Gives, Loop};
+
+/// What a loop goes through.
+struct Range<'a> {
+    whole: Value<'a>,
+    /// Of a map.
+    keys: Vec<Value<'a>>,
+}
+
+impl<'a> Machine<'_, 'a> {
+    pub(super) fn r#loop(&mut self, r#loop: &'a Loop, scope: Scope<'_, 'a>) -> Outcome<Value<'a>> {
+        let whole = self.value(&r#loop.range, scope)?;
+        let (len, keys) = match &whole {
+            Value::List(list) => (list.len(), Vec::new()),
+            Value::Map(map) => map.keys(self.meter).map(|keys| (keys.len(), keys))?,
+            _ => return Err(Failure::MISMATCH),
+        };
+        let range = Range { whole, keys };
+        let turns = (0..len).filter_map(|index| self.turn(r#loop, &range, index, scope).transpose());
+        let holds = |turn: Outcome<(Value, Value)>| match turn?.1 {
+            Value::Bool(holds) => Ok(holds),
+            _ => Err(Failure::MISMATCH),
+        };
+        match r#loop.gives {
+            Gives::All => decide(false, turns.map(holds)),
+            Gives::Exists => decide(true, turns.map(holds)),
+            Gives::ExistsOne => {
+                Ok((turns.map(|turn| holds(turn).map(usize::from)).sum::<Outcome<usize>>()? == 1).into())
+            }
+            Gives::List => turns.map(|turn| Ok(turn?.1)).collect::<Outcome<Vec<_>>>().map(Value::from),
+            Gives::Map | Gives::Entries => {
+                let turns = turns.collect::<Outcome<_>>()?;
+                self.merge(r#loop.gives, turns)
+            }
+        }
+    }
+
+    /// The first variable and the value of the body, unless the filter passes over them.
+    fn turn(
+        &mut self,
+        r#loop: &'a Loop,
+        range: &Range<'a>,
+        index: usize,
+        scope: Scope<'_, 'a>,
+    ) -> Outcome<Option<(Value<'a>, Value<'a>)>> {
+        let (first, second) = match (&range.whole, range.keys.get(index), r#loop.has_two_variables) {
+            (Value::List(list), _, false) => (list.get(index, self.meter)?, None),
+            (Value::List(list), _, true) => (index.into(), Some(list.get(index, self.meter)?)),
+            (Value::Map(map), Some(key), true) => (key.clone(), Some(map.value_of(key, self.meter)?)),
+            (_, key, _) => (key.ok_or(Failure::MISMATCH)?.clone(), None),
+        };
+        let outer = scope.with(&first);
+        let scope = second.as_ref().map_or(outer, |second| outer.with(second));
+        if let Some(filter) = &r#loop.filter
+            && !self.test(filter, scope)?
+        {
+            return Ok(None);
+        }
+        // The server skips the count of a turn of `exists_one` that finds nothing.
+        self.meter.charge(if r#loop.gives == Gives::ExistsOne { 0 } else { r#loop.gives.cost_per_turn() })?;
+        if matches!(r#loop.gives, Gives::List | Gives::Map) {
+            self.meter.allocate_values(1)?;
+        }
+        let value = self.value(&r#loop.body, scope)?;
+        Ok(Some((first, value)))
+    }
+
+    fn merge(&mut self, gives: Gives, turns: Vec<(Value<'a>, Value<'a>)>) -> Outcome<Value<'a>> {
+        let mut entries = Entries::new();
+        for (first, value) in turns {
+            let added = match value {
+                _ if gives == Gives::Map => vec![(first, value)],
+                Value::Map(map) => {
+                    let keys = map.keys(self.meter)?.into_iter();
+                    keys.map(|key| Ok((key.clone(), map.value_of(&key, self.meter)?))).collect::<Outcome<_>>()?
+                }
+                _ => return Err(Failure::MISMATCH),
+            };
+            self.meter.allocate_values(added.len())?;
+            for (key, value) in added {
+                self.meter.scan(key.text_len())?;
+                if entries.insert(Key::new(key)?, value).is_some() {
+                    return Err(Failure::error("it puts one key into a map twice"));
+                }
+            }
+        }
+        Ok(entries.into())
+    }
+}

@@ -1,0 +1,114 @@
+//! What bounds a run.
+//!
+//! Cost is counted in the server's units, and never higher than there, so that a rule it accepts passes here. Those
+//! units make some large steps cheap, such as comparing two deep objects, so real work and memory have bounds too.
+
+use std::borrow::Cow;
+
+use super::Value;
+
+const MAX_RULE_COST: u64 = 1_000_000;
+const MAX_OBJECT_COST: u64 = 10_000_000;
+/// In steps of about one operator or one item compared.
+const MAX_OBJECT_WORK: u64 = 40_000_000;
+const BYTES_PER_STEP: usize = 16;
+/// All that one run allocates, freed or not.
+const MAX_RULE_BYTES: u64 = 64 << 20;
+
+pub type Outcome<T> = Result<T, Failure>;
+
+/// Why a run gave no answer. It displays as a clause.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("{0}")]
+    Error(Cow<'static, str>),
+    /// The server runs no further rule of the object.
+    #[error("it costs too much to run")]
+    TooCostly,
+    /// The server may have an answer.
+    #[error("{0}")]
+    Unsupported(&'static str),
+}
+
+impl Failure {
+    pub(in crate::custom::cel) const MISMATCH: Self = Self::error("it meets a value of a type that it cannot use");
+    pub(in crate::custom::cel) const OVERFLOW: Self = Self::error("a result is out of range");
+
+    pub(in crate::custom::cel) const fn error(why: &'static str) -> Self {
+        Self::Error(Cow::Borrowed(why))
+    }
+}
+
+/// What the rules of one object may still use.
+pub struct Budget {
+    cost: u64,
+    work: u64,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { cost: MAX_OBJECT_COST, work: MAX_OBJECT_WORK }
+    }
+}
+
+/// What one run may still use.
+pub struct Meter {
+    cost: u64,
+    work: u64,
+    bytes: u64,
+}
+
+impl Budget {
+    pub(in crate::custom::cel) fn spend<T>(&mut self, run: impl FnOnce(&mut Meter) -> T) -> T {
+        let allowed = self.cost.min(MAX_RULE_COST);
+        let mut meter = Meter { cost: allowed, work: self.work, bytes: MAX_RULE_BYTES };
+        let outcome = run(&mut meter);
+        *self = Self { cost: self.cost - (allowed - meter.cost), work: meter.work };
+        outcome
+    }
+}
+
+impl Meter {
+    pub fn charge(&mut self, cost: u64) -> Outcome<()> {
+        take(&mut self.cost, cost)
+    }
+
+    pub fn work(&mut self, steps: usize) -> Outcome<()> {
+        take(&mut self.work, steps as u64)
+    }
+
+    /// One step that goes through some bytes.
+    pub fn scan(&mut self, bytes: usize) -> Outcome<()> {
+        self.work(1 + bytes / BYTES_PER_STEP)
+    }
+
+    pub fn allocate(&mut self, bytes: usize) -> Outcome<()> {
+        self.scan(bytes)?;
+        take(&mut self.bytes, bytes as u64)
+    }
+
+    pub fn allocate_values(&mut self, count: usize) -> Outcome<()> {
+        self.allocate(count.saturating_mul(size_of::<Value>()))
+    }
+
+    /// A new string. One that can be far longer than its inputs must be allocated for before it is built.
+    pub fn text<'a>(&mut self, text: impl Into<String>) -> Outcome<Value<'a>> {
+        let text = text.into();
+        self.allocate(text.len()).map(|()| text.into())
+    }
+
+    pub fn texts<'a, 't>(&mut self, texts: impl IntoIterator<Item = &'t str>) -> Outcome<Value<'a>> {
+        let items = texts.into_iter().map(|text| self.allocate_values(1).and_then(|()| self.text(text)));
+        items.collect::<Outcome<Vec<_>>>().map(Value::from)
+    }
+
+    pub fn bytes<'a>(&mut self, bytes: Vec<u8>) -> Outcome<Value<'a>> {
+        self.allocate(bytes.len()).map(|()| Value::Bytes(bytes.into()))
+    }
+}
+
+fn take(left: &mut u64, amount: u64) -> Outcome<()> {
+    let is_enough = amount <= *left;
+    *left = left.saturating_sub(amount);
+    if is_enough { Ok(()) } else { Err(Failure::TooCostly) }
+}

@@ -1,0 +1,111 @@
+//! A checked expression: names are resolved, macros recognized, and constants built once.
+
+use super::{library::Overload, properties::Property, run::Value};
+use crate::custom::Pattern;
+
+pub struct Expr {
+    pub op: Op,
+    pub sort: Sort,
+}
+
+/// As much of an expression's type as its estimated cost depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sort {
+    /// Of a fixed size.
+    Scalar,
+    /// A type of a library that compares in one step.
+    Opaque,
+    List {
+        of_text: bool,
+    },
+    /// A map or an object.
+    Keyed,
+    Other,
+}
+
+pub enum Op {
+    Literal(Value<'static>),
+    /// An expression of constants, and its value.
+    Folded(Value<'static>, Box<Expr>),
+    /// A constant that is used as a regular expression.
+    Pattern(Box<Pattern>, Box<Expr>),
+    /// A declared variable, by its place among them.
+    Global(usize),
+    /// A macro's variable, counted from the innermost.
+    Local(usize),
+    Select(Box<Expr>, Property, Access),
+    /// The overloads that the types allow, and the arguments. A receiver is the first.
+    Call(Vec<&'static Overload>, Vec<Expr>),
+    /// `&&`, for which `false` is decisive, or `||`.
+    Logic {
+        decisive: bool,
+        terms: Vec<Expr>,
+    },
+    Conditional(Box<[Expr; 3]>),
+    /// `orValue`, which unwraps, or `or`.
+    Fallback {
+        unwraps: bool,
+        options: Box<[Expr; 2]>,
+    },
+    List(Vec<Item>),
+    Map(Vec<(Expr, Item)>),
+    Loop(Box<Loop>),
+    /// A value, and an expression that has it as a variable.
+    Bind(Binding, Box<[Expr; 2]>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    /// `a.b`
+    Value,
+    /// `a.?b`
+    Optional,
+    /// `has(a.b)`
+    Presence,
+}
+
+/// A value in a list or map literal.
+pub struct Item {
+    pub value: Expr,
+    /// Written with `?`: left out when it has no value.
+    pub is_optional: bool,
+}
+
+pub struct Loop {
+    pub gives: Gives,
+    pub range: Expr,
+    /// With two variables, the first is the index or key, and the second the item or value.
+    pub has_two_variables: bool,
+    pub filter: Option<Expr>,
+    pub body: Expr,
+}
+
+/// What a loop makes of the values of its body.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Gives {
+    All,
+    Exists,
+    ExistsOne,
+    List,
+    /// A map from the first variable.
+    Map,
+    /// One map of all their entries.
+    Entries,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Binding {
+    /// `cel.bind`
+    Plain,
+    OptMap,
+    OptFlatMap,
+}
+
+impl Expr {
+    pub fn constant(&self) -> Option<&Value<'static>> {
+        match &self.op {
+            Op::Literal(value) | Op::Folded(value, _) => Some(value),
+            _ => None,
+        }
+    }
+}

@@ -122,9 +122,14 @@ impl Errors {
 
     /// Invalid when the value changed. The detail names the innermost field that did.
     pub fn immutable<T: PartialEq + Viewed>(&mut self, at: Path, new: &T, old: &T) -> bool {
+        self.immutable_within(at, at, new, old)
+    }
+
+    /// The same as `immutable`, where the server reports a change of `part` at `at`.
+    pub fn immutable_within<T: PartialEq + Viewed>(&mut self, at: Path, part: Path, new: &T, old: &T) -> bool {
         let same = new == old;
         if !same {
-            self.invalid(at, new, format_args!("{} {IMMUTABLE}", Change::new(at, new, old)));
+            self.invalid(at, new, format_args!("{} {IMMUTABLE}", Change::new(part, new, old)));
         }
         same
     }

@@ -90,8 +90,8 @@ impl Kind for ValidatingWebhookConfiguration {
         self.webhooks.iter_mut().for_each(ValidatingWebhook::set_shared_defaults);
     }
 
-    fn validate(&self, e: &mut Errors, _: &Context) {
-        configuration(e, &self.metadata, &self.webhooks, &[]);
+    fn validate(&self, e: &mut Errors, cx: &Context) {
+        self.validate_update(&Self::default(), e, cx);
     }
 
     fn validate_update(&self, old: &Self, e: &mut Errors, _: &Context) {
@@ -122,6 +122,7 @@ impl Kind for MutatingWebhookConfiguration {
     }
 }
 
+/// A create is judged as an update from no webhooks. Conditions that an update leaves alone are not compiled again.
 fn configuration<'a, T>(e: &mut Errors, metadata: &ObjectMeta, hooks: &'a [T], old: &'a [T])
 where
     &'a T: Into<Webhook<'a>>,

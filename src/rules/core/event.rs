@@ -1,6 +1,7 @@
 //! Events of `v1` and of `events.k8s.io/v1`. The server reports both by the older version's field names.
 
 use crate::{
+    field::ErrorType,
     model::{MicroTime, core_v1, events_v1},
     rules::{MetadataRules, prelude::*},
 };
@@ -42,7 +43,12 @@ impl Kind for events_v1::Event {
             ("source", "deprecatedSource", self.deprecated_source != Default::default()),
         ] {
             if is_set {
-                e.invalid(Root(field), written_as, "a new Event may not set this; remove it");
+                e.add(
+                    Root(field),
+                    ErrorType::Invalid,
+                    None,
+                    &format_args!("a new Event may not set {written_as}; remove it"),
+                );
             }
         }
     }
@@ -53,19 +59,29 @@ impl Kind for events_v1::Event {
         if self.series != old.series {
             self.validate_series(e);
         }
-        e.immutable(Root("involvedObject"), &self.regarding, &old.regarding);
+        e.immutable_within(Root("involvedObject"), Root("regarding"), &self.regarding, &old.regarding);
         e.immutable(Root("related"), &self.related, &old.related);
         e.immutable(Root("type"), &self.r#type, &old.r#type);
         e.immutable(Root("action"), &self.action, &old.action);
         e.immutable(Root("reason"), &self.reason, &old.reason);
-        e.immutable(Root("message"), &self.note, &old.note);
+        e.immutable_within(Root("message"), Root("note"), &self.note, &old.note);
         e.immutable(Root("eventTime"), &self.event_time, &old.event_time);
         e.immutable(Root("reportingController"), &self.reporting_controller, &old.reporting_controller);
         e.immutable(Root("reportingInstance"), &self.reporting_instance, &old.reporting_instance);
-        e.immutable(Root("source"), &self.deprecated_source, &old.deprecated_source);
-        e.immutable(Root("firstTimestamp"), &self.deprecated_first_timestamp, &old.deprecated_first_timestamp);
-        e.immutable(Root("lastTimestamp"), &self.deprecated_last_timestamp, &old.deprecated_last_timestamp);
-        e.immutable(Root("count"), &self.deprecated_count, &old.deprecated_count);
+        e.immutable_within(Root("source"), Root("deprecatedSource"), &self.deprecated_source, &old.deprecated_source);
+        e.immutable_within(
+            Root("firstTimestamp"),
+            Root("deprecatedFirstTimestamp"),
+            &self.deprecated_first_timestamp,
+            &old.deprecated_first_timestamp,
+        );
+        e.immutable_within(
+            Root("lastTimestamp"),
+            Root("deprecatedLastTimestamp"),
+            &self.deprecated_last_timestamp,
+            &old.deprecated_last_timestamp,
+        );
+        e.immutable_within(Root("count"), Root("deprecatedCount"), &self.deprecated_count, &old.deprecated_count);
     }
 }
 

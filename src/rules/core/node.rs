@@ -26,9 +26,18 @@ impl Kind for Node {
         spec.pod_cidr = spec.pod_cidrs.first().cloned().unwrap_or_default();
         resources::round_up(&mut status.capacity);
         resources::round_up(&mut status.allocatable);
-        if status.allocatable.is_empty() {
-            status.allocatable.clone_from(&status.capacity);
+        if !status.allocatable.given {
+            default_allocatable(status);
         }
+    }
+
+    /// What controllers assign to a node.
+    fn inherit(&mut self, old: &Self) {
+        if self.spec.pod_cidrs.is_empty() {
+            self.spec.pod_cidr.clone_from(&old.spec.pod_cidr);
+            self.spec.pod_cidrs.clone_from(&old.spec.pod_cidrs);
+        }
+        default_text(&mut self.spec.provider_id, &old.spec.provider_id);
     }
 
     fn prepare_create(&mut self, _: &Context) {
@@ -83,6 +92,17 @@ impl Kind for Node {
             w.cidr(at, range);
         }
     }
+
+    /// An empty map is judged as it is, but stored as unset.
+    fn canonicalize(&mut self, _: Option<&Self>) {
+        default_allocatable(&mut self.status);
+    }
+}
+
+fn default_allocatable(status: &mut NodeStatus) {
+    if status.allocatable.is_empty() {
+        status.allocatable.items.clone_from(&status.capacity);
+    }
 }
 
 fn taints(e: &mut Errors, at: Path, taints: &[Taint]) {
@@ -116,7 +136,9 @@ fn pod_ranges(e: &mut Errors, ranges: &[String]) {
 }
 
 fn capacities(e: &mut Errors, status: &NodeStatus) {
-    for (at, list) in [(Root("status.capacity"), &status.capacity), (Root("status.allocatable"), &status.allocatable)] {
+    for (at, list) in
+        [(Root("status.capacity"), &status.capacity), (Root("status.allocatable"), &status.allocatable.items)]
+    {
         for (name, amount) in list {
             resources::quantity(e, at.field(name), name, amount);
         }

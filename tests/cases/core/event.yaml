@@ -83,5 +83,5 @@ cases:
       - reason Invalid
       - type Invalid
       - message Invalid
-      - involvedObject Invalid
+      - "involvedObject Invalid: regarding.name"
       - related Invalid

@@ -7,6 +7,12 @@ cases:
   - name: capacity is not negative, and pods are whole
     object: {status: {capacity: {cpu: -1}, allocatable: {pods: 1.5}}}
     errors: [status.capacity.cpu Invalid, status.allocatable.pods Invalid]
+  - name: bad capacity is also reported as allocatable
+    object: {status: {capacity: {cpu: -1}}}
+    errors: [status.capacity.cpu Invalid, status.allocatable.cpu Invalid]
+  - name: unless that is spelled out as empty
+    object: {status: {capacity: {cpu: -1}, allocatable: {}}}
+    errors: [status.capacity.cpu Invalid]
   - name: swap has a size
     object: {status: {nodeInfo: {swap: {capacity: 0}}}}
     errors: [metadata.nodeSwapStatus.capacity Invalid]
@@ -63,6 +69,10 @@ cases:
     old: {spec: {podCIDRs: [10.1.0.0/24], providerID: "cloud://1"}}
     object: {spec: {podCIDRs: [10.1.0.0/24, "fd00::/64"], providerID: "cloud://2", externalID: i-1}}
     errors: [spec.podCIDRs Forbidden, spec.providerID Forbidden, spec.externalID Forbidden]
+  - name: a manifest inherits them from the live node
+    unconfirmed: the server leaves this merge to kubectl apply
+    old: {metadata: {uid: one}, spec: {podCIDR: 10.1.0.0/24, providerID: "cloud://1"}}
+    contains: {spec: {podCIDRs: [10.1.0.0/24], providerID: "cloud://1"}}
   - name: a repeated address blocks every update
     old: {status: {addresses: [{type: Hostname, address: a}, {type: Hostname, address: a}]}}
     errors: ["status.addresses[1] Duplicate"]

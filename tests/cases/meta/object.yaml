@@ -41,7 +41,7 @@ cases:
     object: {metadata: {labels: {Example.com/tier: web}}}
     errors: ["metadata.labels Invalid: key"]
   - name: an annotation's domain need not be
-    object: {metadata: {annotations: {Example.com/note: any text at all}}}
+    object: {metadata: {annotations: {Example.com/note: any text at all, İ: the lower case of this is i}}}
   - name: an annotation's key has one slash at most
     object: {metadata: {annotations: {a/b/c: x}}}
     errors: [metadata.annotations Invalid]
@@ -76,9 +76,14 @@ cases:
       metadata: {ownerReferences: {$repeat: 2, item: {apiVersion: v1, kind: Pod, name: p$i, uid: u$i, controller: true}}}
     errors: ["metadata.ownerReferences Invalid: controller"]
   - name: a repeated owner is dropped
-    object: {metadata: {ownerReferences: {$repeat: 2, item: {apiVersion: v1, kind: Pod, name: p, uid: u, controller: true}}}}
+    object:
+      metadata:
+        ownerReferences:
+          - &owner {apiVersion: v1, kind: Pod, name: p, uid: u, controller: true}
+          - {apiVersion: v1, kind: Pod, name: q, uid: u}
+          - *owner
     warnings: [metadata.ownerReferences duplicate-owner]
-    contains: {metadata: {ownerReferences: [{name: p}]}}
+    contains: {metadata: {ownerReferences: [{name: p}, {name: q}]}}
 
   - name: an update may change labels and finalizers
     old: {metadata: {labels: {tier: web}}}

@@ -2,10 +2,8 @@
 
 use super::{profiles, tolerated::Tolerated, tolerations};
 use crate::{
-    model::{
-        Json,
-        core_v1::{PodSpec, Toleration},
-    },
+    manifest::read_embedded,
+    model::core_v1::{PodSpec, Toleration},
     rules::prelude::*,
 };
 
@@ -41,7 +39,7 @@ pub fn validate(e: &mut Errors, at: Path, annotations: &Map<String>, spec: &PodS
         e.invalid(at.key(DELETION_COST), cost, "use a whole number that fits 32 bits, without '+' or leading zeros");
     }
     if let Some(text) = annotations.get(TOLERATIONS).filter(|text| !text.is_empty()) {
-        match read_tolerations(text) {
+        match read_embedded::<Vec<Toleration>>(text) {
             Some(list) => tolerations(e, at.field(TOLERATIONS), &list),
             None => e.invalid(at, TOLERATIONS, "write its value as a JSON list, or use the field tolerations instead"),
         }
@@ -52,25 +50,6 @@ pub fn validate(e: &mut Errors, at: Path, annotations: &Map<String>, spec: &PodS
 pub fn bad_deletion_cost(annotations: &Map<String>) -> Option<&String> {
     let is_plain = |cost: &str| cost == "0" || !cost.starts_with(['+', '0']);
     annotations.get(DELETION_COST).filter(|cost| !is_plain(cost) || cost.parse::<i32>().is_err())
-}
-
-/// Unlike in a manifest, a key here may have any letter case, and unknown ones are ignored.
-fn read_tolerations(text: &str) -> Option<Vec<Toleration>> {
-    let read = |members: Option<Map<Json>>| {
-        let mut toleration = Toleration::default();
-        for (key, value) in members.into_iter().flatten().filter(|(_, value)| !value.is_null()) {
-            match key.to_ascii_lowercase().as_str() {
-                "key" => toleration.key = value.as_str()?.into(),
-                "operator" => toleration.operator = value.as_str()?.into(),
-                "value" => toleration.value = value.as_str()?.into(),
-                "effect" => toleration.effect = value.as_str()?.into(),
-                "tolerationseconds" => toleration.toleration_seconds = Some(value.as_i64()?),
-                _ => {}
-            }
-        }
-        Some(toleration)
-    };
-    serde_json::from_str::<Option<Vec<_>>>(text).ok()?.into_iter().flatten().map(read).collect()
 }
 
 pub fn validate_update(e: &mut Errors, at: Path, new: &Map<String>, old: &Map<String>) {

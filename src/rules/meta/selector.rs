@@ -34,7 +34,7 @@ pub fn selector_with(e: &mut Errors, at: Path, selector: &LabelSelector, values:
     }
 }
 
-pub fn selector_requirement(e: &mut Errors, at: Path, requirement: &LabelSelectorRequirement, allowed: SelectorValues) {
+fn selector_requirement(e: &mut Errors, at: Path, requirement: &LabelSelectorRequirement, allowed: SelectorValues) {
     let LabelSelectorRequirement { key, operator, values } = requirement;
     match operator.as_str() {
         "In" | "NotIn" if values.is_empty() => {

@@ -28,13 +28,13 @@ impl Schema {
 impl Checker<'_> {
     /// Tells whether the type is right.
     pub fn check_type(&mut self, at: Path, schema: &Schema, node: &Node) -> bool {
-        // The server leaves `x-kubernetes-int-or-string` out when it checks a default.
-        let int_or_string = schema.int_or_string && self.default.is_none();
+        // When it checks a default, the server forgets `x-kubernetes-int-or-string` but minds an unknown format.
+        let int_or_string = schema.int_or_string && !self.is_default;
         let is = |wanted| {
             if int_or_string { matches!(wanted, Type::Integer | Type::String) } else { schema.r#type == wanted }
         };
         let is_untyped = is(Type::Any);
-        let has_format = schema.known_format.is_some();
+        let has_format = schema.known_format.is_some() || self.is_default && !schema.format.is_empty();
         let fits = match node.value {
             Value::Null => schema.nullable || is_untyped,
             _ if is_untyped && !has_format => true,

@@ -17,17 +17,17 @@ use crate::{
 
 impl Inspection {
     pub fn check_values(&mut self, at: Path, schema: &Schema, node: &Node, past: Past) {
-        self.checker(at, None).value(at, schema, node, past);
+        self.checker(at, node, false).value(at, schema, node, past);
     }
 
     /// The same for the `default` of a schema.
     pub fn check_default(&mut self, at: Path, schema: &Schema, default: &Node) {
-        self.checker(at, Some(default)).value(at, schema, default, Past::default());
+        self.checker(at, default, true).value(at, schema, default, Past::default());
     }
 
-    fn checker<'a>(&'a mut self, start: Path<'a>, default: Option<&'a Node>) -> Checker<'a> {
+    fn checker<'a>(&'a mut self, start: Path<'a>, whole: &'a Node, is_default: bool) -> Checker<'a> {
         let (errors, warnings) = (Some(&mut self.decoder.errors), &mut self.decoder.warnings);
-        Checker { errors, warnings, steps: &mut self.steps, start, default, tally: Tally::default() }
+        Checker { errors, warnings, steps: &mut self.steps, start, whole, is_default, tally: Tally::default() }
     }
 }
 
@@ -38,8 +38,9 @@ pub(super) struct Checker<'a> {
     pub steps: &'a mut Steps,
     /// The server reports a failed combination here, wherever it is.
     start: Path<'a>,
-    /// The value at `start`, if it is the default of a schema.
-    pub default: Option<&'a Node<'a>>,
+    /// The value at `start`.
+    whole: &'a Node<'a>,
+    pub is_default: bool,
     tally: Tally,
 }
 
@@ -103,9 +104,8 @@ impl Checker<'_> {
         self.count(at, items.len(), schema.item_count, "items");
         let Some(inner) = &schema.items else { return };
         let old_items = OldItems::new(schema, past.old);
-        // The server spells an item of a default `default.[0]`.
-        let list =
-            if self.default.is_some_and(|default| std::ptr::eq(default.items(), items)) { at.field("") } else { at };
+        // When the check starts at a list, the server spells its items like `default.[0]`.
+        let list = if std::ptr::eq(self.whole.items(), items) { at.field("") } else { at };
         for (at, item) in list.each(items) {
             self.value(at, inner, item, past.step(inner, item, old_items.of(item)));
         }

@@ -151,11 +151,16 @@ impl CustomResourceDefinition {
     fn check_stored_versions(&self, e: &mut Errors) {
         let (at, stored) = (Root("status.storedVersions"), &self.status.stored_versions);
         let is_stored: Seen<_> = stored.iter().collect();
-        let mut storing = self.spec.versions.iter().filter(|version| version.storage);
-        if stored.is_empty() || !storing.all(|version| is_stored.contains(&&version.name)) {
+        let mut defined = Seen::default();
+        let mut is_missing = stored.is_empty();
+        for version in &self.spec.versions {
+            // The server takes a repeated name for one that is not stored.
+            let is_first = defined.insert(&version.name);
+            is_missing |= version.storage && !(is_first && is_stored.contains(&&version.name));
+        }
+        if is_missing {
             e.invalid(at, stored, versions::ONE_STORAGE_VERSION);
         }
-        let defined: Seen<_> = self.spec.versions.iter().map(|version| &version.name).collect();
         for (at, name) in at.each(stored).filter(|(_, name)| !defined.contains(name)) {
             e.invalid(
                 at,

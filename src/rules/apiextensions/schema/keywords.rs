@@ -59,18 +59,13 @@ impl Place {
 }
 
 impl Walk {
-    /// `compiled` is `None` off the structure, where rules are refused anyway.
+    /// `compiled` is `None` under a keyword that is refused.
     fn schema(&mut self, e: &mut Errors, at: Path, props: &Props, compiled: Option<&Schema>, place: Place) {
         let passes = e.passes(|e| {
             self.own_keywords(e, at, props, place);
             validations::validate(e, at, props, compiled);
             props.each_inner(at, &mut |at, link, inner| {
-                let compiled = compiled.and_then(|schema| match link {
-                    Link::Property(name) => schema.properties.get(name),
-                    Link::Values => schema.values(),
-                    Link::Items => schema.items.as_deref(),
-                    _ => None,
-                });
+                let compiled = compiled.and_then(|schema| link.follow(schema));
                 self.schema(e, at, inner, compiled, place.inside(props, link));
             });
         });

@@ -128,18 +128,39 @@ pub fn any_in(versions: &[Version], is_such: impl Fn(&Props) -> bool) -> bool {
 }
 
 /// How a schema stands inside another.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Link<'a> {
     Property(&'a str),
     /// `additionalProperties`.
     Values,
     Items,
     AllOf(usize),
-    AnyOf,
-    /// `oneOf` or `not`.
-    OtherClause,
+    AnyOf(usize),
+    OneOf(usize),
+    Not,
     /// Under a keyword that is refused.
     Unsupported,
+}
+
+impl Link<'_> {
+    fn is_clause(self) -> bool {
+        matches!(self, Self::AllOf(_) | Self::AnyOf(_) | Self::OneOf(_) | Self::Not)
+    }
+
+    /// Takes the same step in the compiled schema.
+    fn follow(self, outer: &Schema) -> Option<&Schema> {
+        let clauses = outer.combinations.as_deref();
+        match self {
+            Self::Property(name) => outer.properties.get(name),
+            Self::Values => outer.values(),
+            Self::Items => outer.items.as_deref(),
+            Self::AllOf(index) => clauses?.all_of.get(index),
+            Self::AnyOf(index) => clauses?.any_of.get(index),
+            Self::OneOf(index) => clauses?.one_of.get(index),
+            Self::Not => clauses?.not.as_ref(),
+            Self::Unsupported => None,
+        }
+    }
 }
 
 impl Props {
@@ -154,21 +175,15 @@ impl Props {
         let single = [
             ("additionalProperties", Link::Values, self.value_schema()),
             ("items", Link::Items, self.item_schema()),
-            ("not", Link::OtherClause, self.not.as_deref()),
+            ("not", Link::Not, self.not.as_deref()),
         ];
         for (field, link, inner) in single {
             inner.into_iter().for_each(|inner| visit(at.field(field), link, inner));
         }
-        for (index, inner) in self.all_of.iter().enumerate() {
-            visit(at.field("allOf").index(index), Link::AllOf(index), inner);
-        }
-        let listed = [
-            ("anyOf", Link::AnyOf, self.any_of.as_slice()),
-            ("oneOf", Link::OtherClause, &self.one_of),
-            ("items", Link::Unsupported, self.listed_items()),
-        ];
-        for (field, link, list) in listed {
-            at.field(field).each(list).for_each(|(at, inner)| visit(at, link, inner));
+        let links: [fn(usize) -> Link<'a>; 4] = [Link::AllOf, Link::AnyOf, Link::OneOf, |_| Link::Unsupported];
+        let lists = [&self.all_of, &self.any_of, &self.one_of, self.listed_items()];
+        for ((field, link), list) in ["allOf", "anyOf", "oneOf", "items"].into_iter().zip(links).zip(lists) {
+            list.iter().enumerate().for_each(|(index, inner)| visit(at.field(field).index(index), link(index), inner));
         }
     }
 

@@ -28,12 +28,6 @@ pub fn validate(e: &mut Errors, at: Path, root: &Props) {
     });
 }
 
-impl Link<'_> {
-    fn is_clause(self) -> bool {
-        matches!(self, Self::AllOf(_) | Self::AnyOf | Self::OtherClause)
-    }
-}
-
 fn structure(e: &mut Errors, at: Path, props: &Props) {
     let preserves = props.x_kubernetes_preserve_unknown_fields == Some(true);
     if props.x_kubernetes_embedded_resource {
@@ -58,7 +52,7 @@ fn structure(e: &mut Errors, at: Path, props: &Props) {
     }
     pattern(e, at, props);
     props.each_inner(at, &mut |at, link, inner| match link {
-        Link::AnyOf if is_int_or_string(&props.any_of) => {}
+        Link::AnyOf(_) if is_int_or_string(&props.any_of) => {}
         Link::AllOf(0) => clause(e, at, inner, is_int_or_string(&inner.any_of)),
         _ if link.is_clause() => clause(e, at, inner, false),
         _ => structure(e, at, inner),
@@ -87,10 +81,10 @@ fn clause(e: &mut Errors, at: Path, props: &Props, skips_any_of: bool) {
         e.forbidden(at.field("properties").key("metadata"), "allOf, anyOf, oneOf and not cannot limit metadata");
     }
     pattern(e, at, props);
-    props.each_inner(at, &mut |at, link, inner| {
-        if !(link == Link::Values || link == Link::AnyOf && skips_any_of) {
-            clause(e, at, inner, false);
-        }
+    props.each_inner(at, &mut |at, link, inner| match link {
+        Link::Values => {}
+        Link::AnyOf(_) if skips_any_of => {}
+        _ => clause(e, at, inner, false),
     });
 }
 

@@ -65,7 +65,7 @@ fn is_base64(text: &str) -> bool {
 
 fn is_card_number(text: &str) -> bool {
     let number: String = text.chars().filter(char::is_ascii_digit).collect();
-    let issuers = r"4\d{12}|(4\d|5[1-5]|22|27|35|65|67)\d{14}|6011\d{12}|3[47]\d{13}|(30[0-5]|3[68]\d)\d{11}";
+    let issuers = r"4\d{12}|(4\d|5[1-5]|35|65)\d{14}|6011\d{12}|3[47]\d{13}|(30[0-5]|3[68]\d)\d{11}";
     let luhn = |(place, digit): (usize, u32)| if place % 2 == 0 { digit } else { digit * 2 % 10 + digit / 5 };
     fits!(&number, issuers, r"|(2131|1800)\d{11}") && digits(&number).rev().enumerate().map(luhn).sum::<u32>() % 10 == 0
 }
@@ -87,12 +87,16 @@ fn is_duration(text: &str) -> bool {
     duration(text).is_some() || fits!(text, r"(?is).*[0-9][\t\n\f\r ]*(", units, ")([^a-zµ].*)?")
 }
 
-/// An address of RFC 5322, bare or in angle brackets after a name.
+/// One address of RFC 5322: bare, in angle brackets after a name, or alone in a group.
 fn is_email(text: &str) -> bool {
-    let (atom, quoted) = (r#"[^\x00-\x20\x7f()<>\[\]:;@\\,".]+"#, r#""([^\x00-\x08\x0a-\x1f\x7f"\\]|\\.)+""#);
-    let address = || format!(r"({atom}(\.{atom})*|{quoted})@[ \t]*({atom}(\.{atom})*|\[[0-9A-Fa-f.:]+\])");
-    let name = || format!(r#"({atom}|{quoted}|""|[. \t])*"#);
-    fits!(text, r"[ \t]*(", &address(), "|", &name(), r"<[ \t]*", &address(), r">)[ \t]*(\(.*\)[ \t]*)?")
+    let grammar = || {
+        let (atom, quoted) = (r#"[^\x00-\x20\x7f()<>\[\]:;@\\,".]+"#, r#""([^\x00-\x08\x0a-\x1f\x7f"\\]|\\.)+""#);
+        let address = format!(r"({atom}(\.{atom})*|{quoted})@[ \t]*({atom}(\.{atom})*|\[[0-9A-Fa-f.:]+\])");
+        let name = format!(r#"({atom}|{quoted}|""|[. \t])*"#);
+        let one = format!(r"[ \t]*({address}|{name}<[ \t]*{address}>)[ \t]*(\(.*\)[ \t]*)?");
+        format!(r"{one}|{atom}{name}:{one};[ \t]*")
+    };
+    fits!(text, &grammar())
 }
 
 fn is_hex_color(text: &str) -> bool {

@@ -46,6 +46,8 @@ impl<'a> Url<'a> {
 
     /// Whether the text could follow `GET`: it is absolute or starts with '/'. A '#' starts no fragment there.
     pub fn is_request_target(text: &str) -> bool {
+        // Without a scheme it is all path, even after "//".
+        let text = if text.starts_with("//") { &text.replacen("//", "/.", 1) } else { text };
         text == "*" || Url::with_fragment(text, "").is_some_and(|url| !url.scheme.is_empty() || text.starts_with('/'))
     }
 

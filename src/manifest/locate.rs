@@ -84,11 +84,20 @@ impl Node<'_> {
             None => path.strip_prefix(key).filter(|rest| rest.is_empty() || rest.starts_with(['.', '['])),
         };
         let fitting = self.entries().iter().filter_map(|entry| Some((&entry.node, after(&entry.key)?)));
-        // The server leaves `metadata` out of the path of a template's labels.
-        fitting.min_by_key(|(_, rest)| rest.len()).or_else(|| {
-            let is_in_metadata = path.starts_with("labels") || path.starts_with("annotations");
-            self.get("metadata").filter(|_| is_in_metadata)?.step(path)
-        })
+        fitting.min_by_key(|(_, rest)| rest.len()).or_else(|| self.step_left_out(path))
+    }
+
+    /// The server leaves `metadata` out of the path of a template's labels, and `versions[0]` out of the path of what
+    /// the versions of a CustomResourceDefinition share.
+    fn step_left_out<'p>(&self, path: &'p str) -> Option<(&Self, &'p str)> {
+        if path.starts_with("labels") || path.starts_with("annotations") {
+            return self.get("metadata")?.step(path);
+        }
+        let version = self.get("versions")?.items().first()?;
+        match path.strip_prefix("validation") {
+            Some(rest) => Some((version.get("schema")?, rest)),
+            None => version.step(path),
+        }
     }
 
     fn holder_of(&self, text: &str) -> Option<&Self> {

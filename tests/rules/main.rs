@@ -4,6 +4,7 @@
 mod allocation;
 mod bundles;
 mod cases;
+mod definitions;
 mod example_requests;
 mod kinds_page;
 mod reading;

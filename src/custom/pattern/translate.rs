@@ -49,6 +49,8 @@ struct Translator<'a> {
     out: String,
     /// What a repeat would apply to. It is not yet part of `group`.
     last: Option<Extent>,
+    /// Held back, since a repeat after `(?i)` applies to what stands before it.
+    new_flags: String,
     group: Extent,
     outer: Vec<Extent>,
 }
@@ -83,7 +85,6 @@ impl<'a> Translator<'a> {
 
     fn open_group(&mut self) -> Result<()> {
         const UNKNOWN: &str = "it has a look-around, or a flag other than i, m, s and U";
-        self.settle();
         let mut flags = "";
         if self.eat("?P<") || self.eat("?<") {
             let name = self.take_while(usize::MAX, |byte| byte.is_ascii_alphanumeric() || byte == b'_');
@@ -96,13 +97,14 @@ impl<'a> Translator<'a> {
                 return Err(UNKNOWN);
             }
             if self.eat(")") {
-                self.out.extend(["(?", flags, if flags.is_empty() { ":)" } else { ")" }]);
+                self.new_flags.extend(["(?", flags, if flags.is_empty() { ":)" } else { ")" }]);
                 return Ok(());
             }
             if !self.eat(":") {
                 return Err(UNKNOWN);
             }
         }
+        self.settle();
         self.out.extend(["(?", flags, ":"]);
         self.outer.push(std::mem::replace(&mut self.group, Extent { steps: 1, size: 1, repeats: 1 }));
         Ok(())
@@ -269,6 +271,7 @@ impl<'a> Translator<'a> {
 
     fn settle(&mut self) {
         self.group = self.group.and(self.last.take().unwrap_or_default());
+        self.out.extend(self.new_flags.drain(..));
     }
 
     fn next(&mut self) -> Option<char> {

@@ -1,0 +1,119 @@
+//! How CustomResourceDefinitions reach the engine, and what hostile ones can cost.
+
+use kubeverdict::{Bundle, Engine, Input, Options, Outcome, RequestError, Source, Verdict};
+use serde_json::{Value, json};
+
+use crate::support;
+
+/// A kind whose `spec` has this schema.
+fn definition(spec: Value) -> Value {
+    let schema = json!({"openAPIV3Schema": {"type": "object", "properties": {"spec": spec}}});
+    json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "pots.example.com"},
+        "spec": {
+            "group": "example.com",
+            "scope": "Cluster",
+            "names": {"kind": "Pot", "plural": "pots"},
+            "versions": [
+                {"name": "v1", "served": true, "storage": true, "schema": schema},
+                {"name": "v2", "schema": schema},
+            ],
+        },
+    })
+}
+
+fn pot(spec: Value) -> Value {
+    json!({"apiVersion": "example.com/v1", "kind": "Pot", "metadata": {"name": "tea"}, "spec": spec})
+}
+
+fn text_of(documents: &[Value]) -> String {
+    documents.iter().map(Value::to_string).collect::<Vec<_>>().join("\n---\n")
+}
+
+fn engine_with(documents: &[Value]) -> Engine {
+    Engine::new().with_crds(&[Source { name: "crds.yaml", text: &text_of(documents) }]).unwrap()
+}
+
+fn judge(engine: &Engine, spec: Value) -> Verdict {
+    engine.validate(Input::Manifest(&pot(spec).to_string()), &support::options(&Value::Null)).unwrap()
+}
+
+fn outcomes(engine: &Engine, documents: &[Value]) -> Vec<Outcome> {
+    let sources = [Source { name: "all.yaml", text: &text_of(documents) }];
+    let verdicts = engine.validate_bundle(&Bundle::new(&sources), &Options::default()).unwrap();
+    verdicts.iter().map(|verdict| verdict.outcome).collect()
+}
+
+#[test]
+fn served_versions_are_listed_once_and_the_later_definition_holds() {
+    let list = json!({"apiVersion": "v1", "kind": "List", "items": [definition(json!({"type": "integer"}))]});
+    let engine = engine_with(&[definition(json!({"type": "string"})), pot(json!("passed over")), list]);
+    let custom: Vec<_> = engine.kinds().filter(|kind| kind.release == "custom").collect();
+    assert!(matches!(custom[..], [kind] if kind.api_version == "example.com/v1" && !kind.namespaced));
+    assert_eq!(judge(&engine, json!(1)).outcome, Outcome::Valid);
+}
+
+#[test]
+fn a_fault_in_a_definition_names_its_source_line_and_field() {
+    let load = |text| Engine::new().with_crds(&[Source { name: "crds.yaml", text }]).err().unwrap().to_string();
+    let text = include_str!("../crds/kilns.yaml").replace("scope: Namespaced", "scope: Global");
+    assert!(load(&text).starts_with("crds.yaml:7:3: spec.scope: use "), "{}", load(&text));
+    assert!(load("a: b\n---\n[").starts_with("crds.yaml:"));
+}
+
+#[test]
+fn a_fault_in_a_shared_schema_is_placed_in_the_first_version() {
+    let text = include_str!("../crds/kilns.yaml").replace("vented: {type: boolean}", "vented: {type: bool}");
+    let line = text.lines().position(|line| line.contains("vented")).unwrap() + 1;
+    let error = Engine::new().with_crds(&[Source { name: "crds.yaml", text: &text }]).err().unwrap();
+    assert_eq!(error.position.unwrap().line as usize, line, "{error}");
+}
+
+#[test]
+fn a_bundles_valid_definitions_hold_for_that_call_wherever_they_stand() {
+    use Outcome::{Invalid, Valid};
+    let engine = engine_with(&[definition(json!({"type": "string"}))]);
+    let (number, text) = (pot(json!(1)), pot(json!("a")));
+    let documents = [number.clone(), definition(json!({"type": "integer"})), text];
+    assert_eq!(outcomes(&engine, &documents), [Valid, Valid, Invalid]);
+    assert_eq!(outcomes(&engine, &[number, definition(json!({}))]), [Invalid, Invalid]);
+}
+
+#[test]
+fn a_bundles_definitions_count_towards_its_memory() {
+    let text = text_of(&[definition(json!({"type": "string", "pattern": r"\pL{200}"}))]);
+    let sources = [Source { name: "all.yaml", text: &text }];
+    let mut bundle = Bundle::new(&sources);
+    bundle.max_memory = 1 << 20;
+    assert!(matches!(Engine::new().validate_bundle(&bundle, &Options::default()), Err(RequestError::OverLimit(_))));
+}
+
+#[test]
+fn a_pattern_too_large_to_compile_gives_a_warning() {
+    let engine = engine_with(&[definition(json!({"type": "string", "pattern": r"\pL{1000}".repeat(9)}))]);
+    assert_eq!(judge(&engine, json!("a")).warnings[0].code, "unchecked-pattern");
+}
+
+#[test]
+fn a_schema_cannot_multiply_the_work_or_the_size_of_an_object_without_bound() {
+    let many_defaults = json!({"type": "string", "default": "a".repeat(100_000)});
+    let many_demands = json!({"type": "object", "not": {"required": vec!["a"; 1000]}, "anyOf": [{}]});
+    let many_steps = json!({"type": "string", "pattern": "(a{1000})?".repeat(20)});
+    let long_text = vec![json!("b".repeat(100_000))];
+    for (items, spec) in
+        [(many_defaults, vec![Value::Null; 1000]), (many_demands, vec![json!({}); 31_000]), (many_steps, long_text)]
+    {
+        let verdict = judge(&engine_with(&[definition(json!({"type": "array", "items": items}))]), spec.into());
+        assert!(verdict.errors.iter().any(|error| error.detail.contains("too much work")), "{:?}", verdict.errors);
+    }
+}
+
+#[test]
+fn nulls_go_unless_they_are_allowed() {
+    let properties = json!({"kept": {"type": "string", "nullable": true}, "dropped": {"type": "string"}});
+    let engine = engine_with(&[definition(json!({"type": "object", "properties": properties}))]);
+    let normalized = judge(&engine, json!({"kept": null, "dropped": null})).normalized.unwrap();
+    assert_eq!(serde_json::from_str::<Value>(&normalized).unwrap()["spec"], json!({"kept": null}));
+}

@@ -1,10 +1,12 @@
 //! The service and its own messages, through tonic and prost.
 
-use prost_types::{FileDescriptorSet, field_descriptor_proto::Type};
+use heck::ToSnakeCase;
+use prost_types::{FileDescriptorSet, ServiceDescriptorProto, field_descriptor_proto::Type};
+use tonic_build::manual;
 
 use crate::Result;
 
-/// Generates `kubeverdict.v1.rs`, in which each `Resource` is left as bytes.
+/// Generates the service, and `kubeverdict.v1.rs`, in which each `Resource` is left as bytes.
 ///
 /// A message and bytes are the same on the wire. The engine reads those bytes with the decoder that reads text, so
 /// limits apply before anything is allocated, and the two forms cannot disagree.
@@ -18,6 +20,31 @@ pub fn generate(mut files: FileDescriptorSet) -> Result<()> {
             field.proto3_optional = Some(true);
         }
     }
+    let services: Vec<_> = files.file.iter().flat_map(|file| &file.service).map(service).collect();
+    manual::Builder::new().build_client(false).compile(&services);
+    // The stock service that comes with the messages is the benchmark's baseline.
     tonic_prost_build::configure().build_client(false).bytes(".").compile_fds(files)?;
     Ok(())
+}
+
+/// A service whose handlers take and give encoded messages, so that they choose the thread that decodes a large one.
+fn service(descriptor: &ServiceDescriptorProto) -> manual::Service {
+    let encoded = |name: &str| format!("super::Encoded<super::{}>", name.trim_start_matches(".kubeverdict.v1."));
+    let mut service = manual::Service::builder().package("kubeverdict.v1").name(descriptor.name());
+    for rpc in &descriptor.method {
+        let mut method = manual::Method::builder()
+            .name(rpc.name().to_snake_case())
+            .route_name(rpc.name())
+            .input_type(encoded(rpc.input_type()))
+            .output_type(encoded(rpc.output_type()))
+            .codec_path("super::Verbatim");
+        if rpc.client_streaming() {
+            method = method.client_streaming();
+        }
+        if rpc.server_streaming() {
+            method = method.server_streaming();
+        }
+        service = service.method(method.build());
+    }
+    service.build()
 }

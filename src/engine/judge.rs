@@ -141,7 +141,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn type_of<'n>(&'n self, node: &'n Node, form: &Form) -> (&'n str, &'n str) {
+    pub fn type_of<'n>(&'n self, node: &'n Node, form: &Form) -> (&'n str, &'n str) {
         let (api_version, kind) = (node.text_of("apiVersion"), node.text_of("kind"));
         if let Form::Typed(member) = form
             && (api_version.is_empty() || kind.is_empty())

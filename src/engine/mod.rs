@@ -9,6 +9,7 @@ mod input;
 mod judge;
 mod metadata;
 mod options;
+mod quick;
 mod registry;
 mod release;
 mod removed;

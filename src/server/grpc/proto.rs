@@ -4,10 +4,15 @@ mod generated {
     tonic::include_proto!("kubeverdict.v1");
 }
 
-pub use generated::{
-    validation_service_server::{ValidationService, ValidationServiceServer},
-    *,
-};
+mod service {
+    use super::generated::*;
+    use crate::server::grpc::codec::{Encoded, Verbatim};
+
+    tonic::include_proto!("kubeverdict.v1.ValidationService");
+}
+
+pub use generated::*;
+pub use service::validation_service_server::{SERVICE_NAME, ValidationService, ValidationServiceServer};
 
 use crate::RequestError;
 
@@ -114,6 +119,14 @@ impl From<crate::Status> for Status {
             details: Some(StatusDetails { name, group, kind, causes: causes.into_iter().map(cause).collect() }),
             code: status.code.into(),
         }
+    }
+}
+
+impl From<crate::Summary> for Summary {
+    fn from(crate::Summary { valid, invalid, skipped, warnings }: crate::Summary) -> Self {
+        let [valid, invalid, skipped, warnings] =
+            [valid, invalid, skipped, warnings].map(|count| count.try_into().unwrap_or(u32::MAX));
+        Self { valid, invalid, skipped, warnings }
     }
 }
 

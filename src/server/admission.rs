@@ -1,0 +1,95 @@
+//! One bound, over all connections, on the calls and bytes in flight.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
+
+use tonic::{Status, metadata::MetadataValue};
+
+use super::{SMALL_MESSAGE_BYTES, Shared};
+
+/// Marks the RESOURCE_EXHAUSTED of overload, which is worth retrying, from that of a request over a limit.
+pub const RETRY_AFTER: &str = "retry-after";
+
+#[derive(Default)]
+pub struct Admission {
+    calls: AtomicUsize,
+    bytes: AtomicUsize,
+}
+
+impl Admission {
+    pub fn calls(&self) -> usize {
+        self.calls.load(Relaxed)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+}
+
+/// A call's share of the bound. Whatever holds the call's memory keeps a clone: its job, and its unsent answer.
+#[derive(Clone)]
+pub struct Permit(Arc<Share>);
+
+struct Share {
+    state: Shared,
+    bytes: AtomicUsize,
+}
+
+impl Permit {
+    pub fn acquire(state: Shared) -> Result<Self, Status> {
+        let max = state.limits.max_calls_in_flight.get();
+        match state.admission.calls.fetch_update(Relaxed, Relaxed, |calls| (calls < max).then_some(calls + 1)) {
+            Ok(_) => Ok(Self(Arc::new(Share { state, bytes: AtomicUsize::new(0) }))),
+            Err(_) => {
+                state.metrics.shed_calls.increment(1);
+                Err(overloaded(max, "calls in flight (--max-calls-in-flight)"))
+            }
+        }
+    }
+
+    /// Makes room for a request of this size, unless it is over the limit of one.
+    pub fn hold_request(&self, len: usize) -> Result<(), Status> {
+        if len > self.0.state.limits.max_request_bytes.get() {
+            return Err(self.request_too_large());
+        }
+        self.hold(len)
+    }
+
+    /// Makes room for a message of this size. A call keeps the room of its largest one, as its buffers do.
+    pub fn hold(&self, len: usize) -> Result<(), Status> {
+        let Share { state, bytes } = &*self.0;
+        let held = bytes.load(Relaxed);
+        if len <= SMALL_MESSAGE_BYTES || len <= held {
+            return Ok(());
+        }
+        let (more, max) = (len - held, state.limits.max_bytes_in_flight.get());
+        // A call that is alone always fits: no retry could do better.
+        let grow = |total: usize| (total == held || total + more <= max).then_some(total + more);
+        if state.admission.bytes.fetch_update(Relaxed, Relaxed, grow).is_err() {
+            state.metrics.shed_bytes.increment(1);
+            return Err(overloaded(max, "bytes in flight (--max-bytes-in-flight)"));
+        }
+        bytes.fetch_add(more, Relaxed);
+        Ok(())
+    }
+
+    pub fn request_too_large(&self) -> Status {
+        let max = self.0.state.limits.max_request_bytes;
+        Status::resource_exhausted(format!("the request is over the limit of {max} bytes (--max-request-bytes)"))
+    }
+}
+
+impl Drop for Share {
+    fn drop(&mut self) {
+        self.state.admission.calls.fetch_sub(1, Relaxed);
+        self.state.admission.bytes.fetch_sub(*self.bytes.get_mut(), Relaxed);
+    }
+}
+
+fn overloaded(max: usize, what: &str) -> Status {
+    let mut status = Status::resource_exhausted(format!("the server is at its limit of {max} {what}; try again"));
+    status.metadata_mut().insert(RETRY_AFTER, MetadataValue::from_static("1"));
+    status
+}

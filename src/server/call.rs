@@ -1,0 +1,74 @@
+//! What a handler knows of its call, and its way to the engine.
+
+use std::time::Instant;
+
+use http::Extensions;
+use tonic::Status;
+use tracing::Span;
+
+use super::{
+    Shared,
+    admission::Permit,
+    layers::{Deadline, internal_error},
+    pool::Lane,
+};
+use crate::{Bundle, Options, RequestError, Verdict};
+
+#[derive(Clone)]
+pub struct Call {
+    pub state: Shared,
+    pub permit: Permit,
+    pub deadline: Instant,
+    /// Takes the kind and outcome of a call that has one verdict.
+    pub span: Span,
+}
+
+impl Call {
+    /// Gathers what the layers left on a request.
+    pub fn new(state: Shared, extensions: &mut Extensions) -> Result<Self, Status> {
+        let (permit, Deadline(deadline)) = extensions.remove().zip(extensions.remove()).ok_or_else(internal_error)?;
+        Ok(Self { state, permit, deadline, span: extensions.remove().unwrap_or_else(Span::none) })
+    }
+
+    /// Runs a job off the I/O threads. It keeps the call's permit, even when the caller gives up.
+    pub async fn offload<T: Send + 'static>(
+        &self,
+        lane: Lane,
+        job: impl FnOnce(&Self) -> Result<T, Status> + Send + 'static,
+    ) -> Result<T, Status> {
+        let call = self.clone();
+        self.state.pool.run(lane, move || job(&call)).await
+    }
+
+    /// Judges a bundle within the server's limits. It blocks, so it belongs in a job.
+    pub fn judge_bundle(&self, bundle: Bundle, options: &Options) -> Result<Vec<Verdict>, Status> {
+        let bundle = Bundle {
+            deadline: Some(self.deadline),
+            max_documents: self.state.limits.max_documents.get(),
+            max_memory: self.state.limits.max_bundle_memory.get(),
+            ..bundle
+        };
+        let verdicts = self.state.engine.validate_bundle(&bundle, options)?;
+        self.record(&verdicts);
+        Ok(verdicts)
+    }
+
+    pub fn record(&self, verdicts: &[Verdict]) {
+        for verdict in verdicts {
+            let (kind, outcome) = self.state.metrics.count_verdict(verdict);
+            if verdicts.len() == 1 {
+                self.span.record("kind", kind).record("outcome", outcome);
+            }
+        }
+    }
+}
+
+impl From<RequestError> for Status {
+    fn from(error: RequestError) -> Self {
+        match error {
+            RequestError::Invalid(why) => Self::invalid_argument(why),
+            RequestError::OverLimit(why) => Self::resource_exhausted(why),
+            RequestError::DeadlineExceeded => Self::deadline_exceeded(error.to_string()),
+        }
+    }
+}

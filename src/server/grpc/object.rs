@@ -1,0 +1,98 @@
+//! One object to its verdict, for `Validate`, `ValidateUpdate` and each item of `ValidateStream`.
+
+use bytes::Bytes;
+use prost::Message;
+use tonic::Status;
+
+use super::{codec::Encoded, proto};
+use crate::{
+    Engine, Input, Options, RequestError, Verdict,
+    server::{SMALL_MESSAGE_BYTES, call::Call, layers::deadline_exceeded, pool::Lane},
+};
+
+/// Judges on this thread what is sure to be quick, and in the pool all else.
+pub async fn judge<T>(call: &Call, request: Encoded<T>) -> Result<proto::Verdict, Status>
+where
+    T: Message + Default + TryInto<Question, Error = RequestError> + 'static,
+{
+    let len = request.bytes.len();
+    if len <= SMALL_MESSAGE_BYTES
+        && let Some(verdict) = request.decode()?.try_into()?.answer_if_quick(&call.state.engine)?
+    {
+        return deliver(call, verdict);
+    }
+    // A compressed request announced less than it takes now.
+    call.permit.hold(len)?;
+    let job = move |call: &Call| deliver(call, request.decode()?.try_into()?.answer(&call.state.engine)?);
+    // Boxed, so that the quick calls do not carry the state of the slow ones.
+    let job = Box::pin(tokio::time::timeout_at(call.deadline.into(), call.offload(Lane::for_size(len), job)));
+    job.await.unwrap_or_else(|_| Err(deadline_exceeded()))
+}
+
+fn deliver(call: &Call, verdict: Verdict) -> Result<proto::Verdict, Status> {
+    call.record(std::slice::from_ref(&verdict));
+    let verdict = proto::Verdict::from(verdict);
+    call.permit.hold(verdict.encoded_len())?;
+    Ok(verdict)
+}
+
+/// What the three requests have in common.
+pub struct Question {
+    object: Bytes,
+    old: Option<Bytes>,
+    subresource: String,
+    options: Options,
+}
+
+impl Question {
+    fn new(
+        object: Option<Bytes>,
+        old: Option<Bytes>,
+        subresource: String,
+        options: Option<proto::Options>,
+    ) -> Result<Self, RequestError> {
+        let object = object.ok_or_else(|| RequestError::invalid("resource is required"))?;
+        if old.is_none() && !subresource.is_empty() {
+            return Err(RequestError::invalid("subresource: only an update has one; set old_resource too"));
+        }
+        Ok(Self { object, old, subresource, options: options.unwrap_or_default().try_into()? })
+    }
+
+    fn answer(&self, engine: &Engine) -> Result<Verdict, RequestError> {
+        let object = Input::Resource(&self.object);
+        match &self.old {
+            Some(old) => engine.validate_update(object, Input::Resource(old), &self.subresource, &self.options),
+            None => engine.validate(object, &self.options),
+        }
+    }
+
+    fn answer_if_quick(&self, engine: &Engine) -> Result<Option<Verdict>, RequestError> {
+        let old = self.old.as_deref().map(|old| (Input::Resource(old), self.subresource.as_str()));
+        engine.validate_if_quick(Input::Resource(&self.object), old, &self.options)
+    }
+}
+
+impl TryFrom<proto::ValidateRequest> for Question {
+    type Error = RequestError;
+
+    fn try_from(request: proto::ValidateRequest) -> Result<Self, RequestError> {
+        Self::new(request.resource, None, String::new(), request.options)
+    }
+}
+
+impl TryFrom<proto::ValidateUpdateRequest> for Question {
+    type Error = RequestError;
+
+    fn try_from(request: proto::ValidateUpdateRequest) -> Result<Self, RequestError> {
+        let old = request.old_resource.ok_or_else(|| RequestError::invalid("old_resource is required"))?;
+        Self::new(request.resource, Some(old), request.subresource, request.options)
+    }
+}
+
+impl TryFrom<proto::ValidateStreamRequest> for Question {
+    type Error = RequestError;
+
+    fn try_from(item: proto::ValidateStreamRequest) -> Result<Self, RequestError> {
+        Self::new(item.resource, item.old_resource, item.subresource, item.options)
+    }
+}

@@ -1,0 +1,56 @@
+//! The handlers of `ValidationService`.
+
+use futures_util::{StreamExt, stream::BoxStream};
+use prost::Message;
+use tonic::{Request, Response, Status, Streaming};
+
+use super::{bundle, codec::Encoded, object, proto::*, stream};
+use crate::server::{Shared, call::Call, pool::Lane};
+
+pub struct Validation(pub Shared);
+
+type Reply<T> = Result<Response<Encoded<T>>, Status>;
+
+impl Validation {
+    fn open<T>(&self, mut request: Request<T>) -> Result<(Call, T), Status> {
+        Ok((Call::new(self.0, request.extensions_mut())?, request.into_inner()))
+    }
+}
+
+fn reply<T: Message + Default>(message: &T) -> Reply<T> {
+    Ok(Response::new(Encoded::new(message)))
+}
+
+#[tonic::async_trait]
+impl ValidationService for Validation {
+    async fn validate(&self, request: Request<Encoded<ValidateRequest>>) -> Reply<ValidateResponse> {
+        let (call, request) = self.open(request)?;
+        reply(&ValidateResponse { verdict: Some(object::judge(&call, request).await?) })
+    }
+
+    async fn validate_update(&self, request: Request<Encoded<ValidateUpdateRequest>>) -> Reply<ValidateUpdateResponse> {
+        let (call, request) = self.open(request)?;
+        reply(&ValidateUpdateResponse { verdict: Some(object::judge(&call, request).await?) })
+    }
+
+    async fn validate_bundle(&self, request: Request<Encoded<ValidateBundleRequest>>) -> Reply<ValidateBundleResponse> {
+        let (call, request) = self.open(request)?;
+        call.permit.hold(request.bytes.len())?;
+        let lane = Lane::for_size(request.bytes.len());
+        call.offload(lane, move |call| bundle::judge(call, &request)).await.map(Response::new)
+    }
+
+    type ValidateStreamStream = BoxStream<'static, Result<Encoded<ValidateStreamResponse>, Status>>;
+
+    async fn validate_stream(
+        &self,
+        request: Request<Streaming<Encoded<ValidateStreamRequest>>>,
+    ) -> Result<Response<Self::ValidateStreamStream>, Status> {
+        let (call, items) = self.open(request)?;
+        Ok(Response::new(stream::answers(call, items).boxed()))
+    }
+
+    async fn list_kinds(&self, _: Request<Encoded<ListKindsRequest>>) -> Reply<ListKindsResponse> {
+        reply(&ListKindsResponse { kinds: self.0.engine.kinds().map(Kind::from).collect() })
+    }
+}

@@ -1,0 +1,103 @@
+//! HTTP answers. Every refusal is a Kubernetes `Status`, which a gateway can pass on to a Kubernetes client.
+
+use bytes::Bytes;
+use http::{HeaderValue, Response, StatusCode, header::CONTENT_TYPE};
+use http_body_util::Full;
+use serde::Serialize;
+use serde_json::json;
+use tonic::{Code, body::Body};
+
+use crate::{Status, StatusDetails, Summary, Verdict, server::admission::RETRY_AFTER};
+
+pub const JSON: &str = "application/json";
+pub const PLAIN_TEXT: &str = "text/plain; charset=utf-8";
+pub const PROMETHEUS_TEXT: &str = "text/plain; version=0.0.4; charset=utf-8";
+
+/// How many invalid objects the one-line message of a 422 spells out. Its causes cover them all.
+const OBJECTS_IN_MESSAGE: usize = 10;
+
+pub fn respond(status: StatusCode, content_type: &'static str, body: impl Into<Bytes>) -> Response<Body> {
+    let mut response = Response::new(Body::new(Full::new(body.into())));
+    *response.status_mut() = status;
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
+    response
+}
+
+/// 200 with the verdicts, or 422 when any is invalid.
+pub fn of_verdicts(verdicts: Vec<Verdict>) -> serde_json::Result<(StatusCode, Vec<u8>)> {
+    #[derive(Serialize)]
+    struct Accepted {
+        verdicts: Vec<Verdict>,
+        summary: Summary,
+    }
+
+    let summary = Summary::of(&verdicts);
+    let (status, mut body) = match summary.invalid {
+        0 => (StatusCode::OK, serde_json::to_vec(&Accepted { verdicts, summary })?),
+        1 => (StatusCode::UNPROCESSABLE_ENTITY, serde_json::to_vec(&verdicts.iter().find_map(Verdict::status))?),
+        invalid => (StatusCode::UNPROCESSABLE_ENTITY, serde_json::to_vec(&combined_status(verdicts, invalid))?),
+    };
+    body.push(b'\n');
+    Ok((status, body))
+}
+
+/// One `Status` for several invalid objects. Each cause's message starts with the object that it is about.
+fn combined_status(verdicts: Vec<Verdict>, invalid: usize) -> Status {
+    let (mut messages, mut causes) = (Vec::new(), Vec::new());
+    for verdict in verdicts {
+        let Some(Status { message, details, .. }) = verdict.status() else { continue };
+        if messages.len() < OBJECTS_IN_MESSAGE {
+            messages.push(message);
+        }
+        let object = match verdict.position {
+            Some(position) if details.kind.is_empty() => format!("the document at line {}", position.line),
+            None if details.kind.is_empty() => "a document".to_owned(),
+            // Cut short, because it is repeated for every error.
+            _ => format!("{:.63} \"{:.63}\"", details.kind, details.name),
+        };
+        for mut cause in details.causes {
+            cause.message = format!("{object}: {}", cause.message);
+            causes.push(cause);
+        }
+    }
+    if invalid > OBJECTS_IN_MESSAGE {
+        messages.push(format!("and {} more", invalid - OBJECTS_IN_MESSAGE));
+    }
+    let message = format!("{invalid} objects are invalid: {}", messages.join("; "));
+    Status::invalid(message, StatusDetails { causes, ..StatusDetails::default() })
+}
+
+/// Gives a refusal by a layer or a handler its HTTP form.
+pub fn translate<B>(response: Response<B>) -> Response<Body>
+where
+    B: http_body::Body<Data = Bytes, Error = tonic::Status> + Send + 'static,
+{
+    let (mut head, body) = response.into_parts();
+    let Some(refusal) = head.extensions.remove::<tonic::Status>() else {
+        return Response::from_parts(head, Body::new(body));
+    };
+    let (code, reason) = match refusal.code() {
+        Code::InvalidArgument => (StatusCode::BAD_REQUEST, "BadRequest"),
+        Code::NotFound => (StatusCode::NOT_FOUND, "NotFound"),
+        Code::ResourceExhausted if head.headers.contains_key(RETRY_AFTER) => {
+            (StatusCode::TOO_MANY_REQUESTS, "TooManyRequests")
+        }
+        Code::ResourceExhausted => (StatusCode::PAYLOAD_TOO_LARGE, "RequestEntityTooLarge"),
+        Code::DeadlineExceeded => (StatusCode::GATEWAY_TIMEOUT, "Timeout"),
+        _ => (StatusCode::INTERNAL_SERVER_ERROR, "InternalError"),
+    };
+    let status = json!({
+        "kind": "Status",
+        "apiVersion": "v1",
+        "status": "Failure",
+        "message": refusal.message(),
+        "reason": reason,
+        "code": code.as_u16(),
+    });
+    for name in [CONTENT_TYPE, tonic::Status::GRPC_STATUS, tonic::Status::GRPC_MESSAGE] {
+        head.headers.remove(name);
+    }
+    let mut response = respond(code, JSON, format!("{status}\n"));
+    response.headers_mut().extend(head.headers);
+    response
+}

@@ -1,0 +1,38 @@
+//! The HTTP port: `/v1/validate` behind the middleware, and probes and metrics beside it.
+
+mod answer;
+mod query;
+mod validate;
+
+use std::{convert::Infallible, future::ready};
+
+use futures_util::{FutureExt, TryFutureExt};
+use http::{Request, StatusCode};
+use hyper::body::Incoming;
+use tonic::Status;
+use tower::{Service, service_fn};
+
+use super::{Shared, layers, method::HTTP_VALIDATE_PATH, net::PortService};
+use answer::{PLAIN_TEXT, PROMETHEUS_TEXT, respond};
+
+pub fn routes(state: Shared) -> impl PortService {
+    let handler = move |request: Request<Incoming>| async move {
+        let answer = match request.uri().path() {
+            HTTP_VALIDATE_PATH => validate::validate(state, request).await,
+            _ => Err(Status::not_found("the paths are /v1/validate, /healthz, /readyz and /metrics")),
+        };
+        Ok::<_, Infallible>(answer.unwrap_or_else(Status::into_http))
+    };
+    let mut calls = layers::stack(state, service_fn(handler));
+    service_fn(move |request: Request<Incoming>| {
+        // These answer under overload too, and are not counted as calls.
+        let answer = match request.uri().path() {
+            "/healthz" => respond(StatusCode::OK, PLAIN_TEXT, "ok\n"),
+            "/readyz" if state.lifecycle.is_ready() => respond(StatusCode::OK, PLAIN_TEXT, "ok\n"),
+            "/readyz" => respond(StatusCode::SERVICE_UNAVAILABLE, PLAIN_TEXT, "draining\n"),
+            "/metrics" => respond(StatusCode::OK, PROMETHEUS_TEXT, state.metrics.render(&state.admission)),
+            _ => return calls.call(request).map_ok(answer::translate).left_future(),
+        };
+        ready(Ok(answer)).right_future()
+    })
+}

@@ -1,0 +1,62 @@
+//! `Options` from a query string, under their JSON names.
+
+use std::str::FromStr;
+
+use crate::{FieldValidation, Options, RequestError};
+
+const NAMES: &str = "kubernetesVersion, namespace, fieldValidation, returnNormalized, skipUnknownKinds, \
+                     cluster.denyPrivileged, cluster.serviceCidrs, cluster.nodePortRange, cluster.usedClusterIps and \
+                     cluster.usedNodePorts";
+
+pub fn options(query: &str) -> Result<Options, RequestError> {
+    let mut options = Options::default();
+    for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+        set(&mut options, &name, &value)
+            .map_err(|why| RequestError::invalid(format_args!("the query parameter \"{name:.40}\": {why}")))?;
+    }
+    Ok(options)
+}
+
+fn set(options: &mut Options, name: &str, value: &str) -> Result<(), String> {
+    let cluster = &mut options.cluster;
+    match name {
+        "kubernetesVersion" => value.clone_into(&mut options.kubernetes_version),
+        "namespace" => value.clone_into(&mut options.namespace),
+        "fieldValidation" => options.field_validation = field_validation(value)?,
+        "returnNormalized" => options.return_normalized = boolean(value)?,
+        "skipUnknownKinds" => options.skip_unknown_kinds = boolean(value)?,
+        "cluster.denyPrivileged" | "denyPrivileged" => cluster.deny_privileged = boolean(value)?,
+        "cluster.serviceCidrs" | "serviceCidrs" => cluster.service_cidrs.extend(list(value).map(str::to_owned)),
+        "cluster.nodePortRange" | "nodePortRange" => value.clone_into(&mut cluster.node_port_range),
+        "cluster.usedClusterIps" | "usedClusterIps" => cluster.used_cluster_ips.extend(list(value).map(str::to_owned)),
+        "cluster.usedNodePorts" | "usedNodePorts" => {
+            let ports: Result<Vec<_>, _> = list(value).map(i32::from_str).collect();
+            cluster.used_node_ports.extend(ports.map_err(|_| "use port numbers")?);
+        }
+        _ => return Err(format!("there is no such option; there are {NAMES}")),
+    }
+    Ok(())
+}
+
+/// A name without a value is true.
+fn boolean(value: &str) -> Result<bool, &'static str> {
+    match value {
+        "" | "true" | "1" => Ok(true),
+        "false" | "0" => Ok(false),
+        _ => Err("use true or false"),
+    }
+}
+
+fn list(value: &str) -> impl Iterator<Item = &str> {
+    value.split(',').filter(|item| !item.is_empty())
+}
+
+/// By the enum's name, or as Kubernetes' own `fieldValidation` parameter spells it.
+fn field_validation(value: &str) -> Result<FieldValidation, &'static str> {
+    match value.to_ascii_uppercase().trim_start_matches("FIELD_VALIDATION_") {
+        "STRICT" | "UNSPECIFIED" => Ok(FieldValidation::Strict),
+        "WARN" => Ok(FieldValidation::Warn),
+        "IGNORE" => Ok(FieldValidation::Ignore),
+        _ => Err("use Strict, Warn or Ignore"),
+    }
+}

@@ -1,0 +1,133 @@
+//! Prometheus metrics. Each series is looked up once, and no label takes a value that a caller made up.
+
+use std::{collections::HashMap, sync::OnceLock, time::Duration};
+
+use metrics::{Counter, Histogram, counter, describe_counter, describe_gauge, describe_histogram, gauge, histogram};
+use metrics_exporter_prometheus::{BuildError, PrometheusBuilder, PrometheusHandle};
+use tonic::Code;
+
+use super::{
+    admission::Admission,
+    method::{CODE_NAMES, Method, code_name},
+};
+use crate::{Engine, ErrorType, Outcome, Verdict};
+
+const CALLS: &str = "kubeverdict_calls_total";
+const CALL_DURATION: &str = "kubeverdict_call_duration_seconds";
+const CALLS_IN_FLIGHT: &str = "kubeverdict_calls_in_flight";
+const BYTES_IN_FLIGHT: &str = "kubeverdict_in_flight_bytes";
+const VERDICTS: &str = "kubeverdict_verdicts_total";
+const FIELD_ERRORS: &str = "kubeverdict_field_errors_total";
+const SHED: &str = "kubeverdict_shed_total";
+const PANICS: &str = "kubeverdict_panics_total";
+const BUILD_INFO: &str = "kubeverdict_build_info";
+
+const DURATION_BUCKETS: [f64; 19] = [
+    1e-5, 2.5e-5, 5e-5, 1e-4, 2.5e-4, 5e-4, 1e-3, 2.5e-3, 5e-3, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0,
+];
+
+/// These series start at zero, so that `rate` sees their first increase.
+const ALERTED_CODES: [Code; 4] = [Code::Ok, Code::DeadlineExceeded, Code::ResourceExhausted, Code::Internal];
+
+/// The label of every kind that the server was not started with.
+const OTHER_KIND: &str = "other";
+
+pub struct Metrics {
+    exporter: PrometheusHandle,
+    calls: [[OnceLock<Counter>; CODE_NAMES.len()]; Method::ALL.len()],
+    durations: [Histogram; Method::ALL.len()],
+    verdicts: HashMap<String, ByOutcome>,
+    other_verdicts: ByOutcome,
+    field_errors: [OnceLock<Counter>; ErrorType::Syntax as usize + 1],
+    pub shed_calls: Counter,
+    pub shed_bytes: Counter,
+    pub shed_connections: Counter,
+    pub panics: Counter,
+}
+
+type ByOutcome = [OnceLock<Counter>; 3];
+
+impl Metrics {
+    pub fn install(engine: &Engine) -> Result<Self, BuildError> {
+        let exporter = PrometheusBuilder::new().set_buckets(&DURATION_BUCKETS)?.install_recorder()?;
+        describe_counter!(CALLS, "Calls that have ended, by method and gRPC code.");
+        describe_histogram!(CALL_DURATION, "Seconds from the headers of a call to the end of its answer.");
+        describe_gauge!(CALLS_IN_FLIGHT, "Calls that count against --max-calls-in-flight.");
+        describe_gauge!(BYTES_IN_FLIGHT, "Bytes that count against --max-bytes-in-flight.");
+        describe_counter!(VERDICTS, "Verdicts, by kind and outcome.");
+        describe_counter!(FIELD_ERRORS, "Errors reported in verdicts, by type.");
+        describe_counter!(SHED, "Calls and connections refused for overload, by the limit that was reached.");
+        describe_counter!(PANICS, "Panics. Each cost one call or stream item.");
+        describe_gauge!(BUILD_INFO, "Always 1, with the version of the program as a label.");
+        gauge!(BUILD_INFO, "version" => env!("CARGO_PKG_VERSION")).set(1);
+
+        let metrics = Self {
+            exporter,
+            calls: Default::default(),
+            durations: Method::ALL.map(|method| histogram!(CALL_DURATION, "method" => method.name())),
+            verdicts: engine.kinds().map(|info| (info.kind.clone(), ByOutcome::default())).collect(),
+            other_verdicts: ByOutcome::default(),
+            field_errors: Default::default(),
+            shed_calls: counter!(SHED, "limit" => "calls"),
+            shed_bytes: counter!(SHED, "limit" => "bytes"),
+            shed_connections: counter!(SHED, "limit" => "connections"),
+            panics: counter!(PANICS),
+        };
+        for method in Method::ALL {
+            for code in ALERTED_CODES {
+                metrics.calls(method, code).increment(0);
+            }
+        }
+        Ok(metrics)
+    }
+
+    fn calls(&self, method: Method, code: Code) -> &Counter {
+        self.calls[method as usize][code as usize]
+            .get_or_init(|| counter!(CALLS, "method" => method.name(), "code" => code_name(code)))
+    }
+
+    pub fn count_call(&self, method: Method, code: Code, duration: Duration) {
+        self.calls(method, code).increment(1);
+        self.durations[method as usize].record(duration);
+    }
+
+    /// Counts a verdict and its errors, and returns its `kind` and `outcome` labels.
+    pub fn count_verdict(&self, verdict: &Verdict) -> (&str, &'static str) {
+        let (kind, counters) = match self.verdicts.get_key_value(&verdict.object.kind) {
+            Some((kind, counters)) => (kind.as_str(), counters),
+            None => (OTHER_KIND, &self.other_verdicts),
+        };
+        let outcome = match verdict.outcome {
+            Outcome::Valid => "valid",
+            Outcome::Invalid => "invalid",
+            Outcome::Skipped => "skipped",
+        };
+        counters[verdict.outcome as usize]
+            .get_or_init(|| counter!(VERDICTS, "kind" => kind.to_owned(), "outcome" => outcome))
+            .increment(1);
+        for error in &verdict.errors {
+            self.field_errors(error.error_type).increment(1);
+        }
+        (kind, outcome)
+    }
+
+    fn field_errors(&self, error_type: ErrorType) -> &Counter {
+        self.field_errors[error_type as usize]
+            .get_or_init(|| counter!(FIELD_ERRORS, "type" => format!("{error_type:?}")))
+    }
+
+    /// The text for a scrape.
+    pub fn render(&self, admission: &Admission) -> String {
+        gauge!(CALLS_IN_FLIGHT).set(admission.calls() as f64);
+        gauge!(BYTES_IN_FLIGHT).set(admission.bytes() as f64);
+        self.exporter.render()
+    }
+
+    /// Folds samples into their buckets, where they would otherwise pile up until a scrape.
+    pub async fn keep_up(&self) {
+        loop {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+            self.exporter.run_upkeep();
+        }
+    }
+}

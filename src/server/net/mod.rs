@@ -1,0 +1,114 @@
+//! Ports and the threads that serve their connections.
+//!
+//! Each worker is a single-threaded runtime, and a connection stays on the worker that it is given. A call then never
+//! moves between cores, which about halves its cost against a work-stealing runtime.
+
+mod connection;
+pub mod tls;
+
+use std::{
+    convert::Infallible, future::pending, io, net::SocketAddr, num::NonZeroUsize, sync::Arc, thread, time::Duration,
+};
+
+use http::{Request, Response};
+use hyper::body::Incoming;
+use tokio::{
+    net::TcpListener,
+    runtime::{Builder, Handle, Runtime},
+    sync::Semaphore,
+};
+use tokio_rustls::TlsAcceptor;
+use tonic::body::Body;
+use tower::Service;
+use tracing::warn;
+
+use super::{Shared, StartError};
+
+/// As much as a main thread has: rules recurse as deep as an object or an expression nests.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The pause after a failed accept, as when the process is out of file descriptors.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+/// What a port serves. It is always ready, and is cloned for each connection.
+pub trait PortService:
+    Service<Request<Incoming>, Response = Response<Body>, Error = Infallible, Future: Send + 'static>
+    + Clone
+    + Send
+    + 'static
+{
+}
+
+impl<S> PortService for S where
+    S: Service<Request<Incoming>, Response = Response<Body>, Error = Infallible, Future: Send + 'static>
+        + Clone
+        + Send
+        + 'static
+{
+}
+
+pub fn runtime() -> io::Result<Runtime> {
+    Builder::new_current_thread().enable_all().thread_name("pool").thread_stack_size(STACK_BYTES).build()
+}
+
+/// A runtime on a thread of its own, which runs until the process ends.
+pub fn spawn_runtime(name: String) -> io::Result<Handle> {
+    let runtime = runtime()?;
+    let handle = runtime.handle().clone();
+    thread::Builder::new().name(name).stack_size(STACK_BYTES).spawn(move || runtime.block_on(pending::<()>()))?;
+    Ok(handle)
+}
+
+#[derive(Clone)]
+pub struct Workers(Vec<Handle>);
+
+impl Workers {
+    pub fn start(count: NonZeroUsize) -> io::Result<Self> {
+        (0..count.get()).map(|index| spawn_runtime(format!("io-{index}"))).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+pub struct Port {
+    listener: TcpListener,
+    tls: Option<TlsAcceptor>,
+}
+
+impl Port {
+    pub async fn bind(address: SocketAddr, tls: Option<TlsAcceptor>) -> Result<Self, StartError> {
+        let listener =
+            TcpListener::bind(address).await.map_err(|error| format!("cannot listen on {address}: {error}"))?;
+        Ok(Self { listener, tls })
+    }
+
+    pub fn address(&self) -> io::Result<SocketAddr> {
+        self.listener.local_addr()
+    }
+
+    /// Deals connections to the workers in turn, until the drain closes the port.
+    pub async fn serve(self, service: impl PortService, workers: Workers, state: Shared) {
+        let slots = Arc::new(Semaphore::new(state.limits.max_connections.get().min(Semaphore::MAX_PERMITS)));
+        for worker in workers.0.iter().cycle() {
+            let Some(accepted) = state.lifecycle.closing.run_until_cancelled(self.listener.accept()).await else {
+                break;
+            };
+            let socket = match accepted.and_then(|(socket, _)| socket.into_std()) {
+                Ok(socket) => socket,
+                Err(error) => {
+                    warn!(%error, "cannot accept a connection");
+                    tokio::time::sleep(ACCEPT_PAUSE).await;
+                    continue;
+                }
+            };
+            let Ok(slot) = slots.clone().try_acquire_owned() else {
+                state.metrics.shed_connections.increment(1);
+                continue;
+            };
+            let connection = connection::serve(socket, self.tls.clone(), service.clone(), state);
+            let task = async move {
+                let _slot = slot;
+                connection.await;
+            };
+            state.lifecycle.connections.spawn_on(task, worker);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+rule_files: [alerts.yaml]
+
+tests:
+  - name: a healthy service with one replica down raises nothing
+    interval: 1m
+    input_series:
+      - {series: 'up{job="kubeverdict", instance="a"}', values: 1x30}
+      - {series: 'up{job="kubeverdict", instance="b"}', values: 0x30}
+      - {series: 'kubeverdict_calls_total{method="Validate", code="OK"}', values: 0+1000x30}
+      - {series: 'kubeverdict_calls_total{method="Validate", code="INVALID_ARGUMENT"}', values: 0+500x30}
+      - {series: 'kubeverdict_calls_total{method="Validate", code="DEADLINE_EXCEEDED"}', values: 0+5x30}
+      - {series: 'kubeverdict_calls_total{method="ValidateStream", code="DEADLINE_EXCEEDED"}', values: 0+500x30}
+      - {series: 'kubeverdict_call_duration_seconds_bucket{method="Validate", le="0.1"}', values: 0+1000x30}
+      - {series: 'kubeverdict_call_duration_seconds_bucket{method="Validate", le="+Inf"}', values: 0+1000x30}
+      - {series: 'kubeverdict_shed_total{limit="calls"}', values: 0x10 50x20}
+      - {series: 'kubeverdict_panics_total{instance="a"}', values: 0x30}
+    promql_expr_test:
+      - {expr: 'count_over_time(ALERTS{alertstate="firing"}[30m])', eval_time: 30m, exp_samples: []}
+
+  - name: each trouble raises its alert
+    interval: 1m
+    input_series:
+      - {series: 'up{job="kubeverdict", instance="a"}', values: 0x20}
+      - {series: 'kubeverdict_calls_total{method="Validate", code="OK"}', values: 0+1000x20}
+      - {series: 'kubeverdict_calls_total{method="Validate", code="INTERNAL"}', values: 0+20x20}
+      - {series: 'kubeverdict_call_duration_seconds_bucket{method="Validate", le="0.1"}', values: 0+900x20}
+      - {series: 'kubeverdict_call_duration_seconds_bucket{method="Validate", le="1"}', values: 0+1000x20}
+      - {series: 'kubeverdict_call_duration_seconds_bucket{method="Validate", le="+Inf"}', values: 0+1000x20}
+      - {series: 'kubeverdict_shed_total{limit="bytes"}', values: 0+1x20}
+      - {series: 'kubeverdict_panics_total{instance="a"}', values: 0x10 1x10}
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="KubeverdictDown"}', value: 1}
+          - {labels: '{alertname="KubeverdictFailing"}', value: 1}
+          - {labels: '{alertname="KubeverdictShedding"}', value: 1}
+          - {labels: '{alertname="KubeverdictSlow"}', value: 1}
+          - {labels: '{alertname="KubeverdictPanicked"}', value: 1}

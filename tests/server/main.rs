@@ -1,0 +1,18 @@
+//! The real program, over real sockets on loopback.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, clippy::panic, reason = "the helpers of a test fail it by panicking")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod client;
+mod manifests;
+mod process;
+
+mod http_port;
+mod lifecycle;
+mod limits;
+mod observability;
+mod overload;
+mod rpcs;
+mod tls;

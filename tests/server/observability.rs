@@ -1,0 +1,219 @@
+//! Request ids, logs, metrics and spans.
+
+use std::sync::{Arc, Mutex};
+
+use opentelemetry_proto::tonic::{
+    collector::trace::v1::{
+        ExportTraceServiceRequest, ExportTraceServiceResponse,
+        trace_service_server::{TraceService, TraceServiceServer},
+    },
+    common::v1::any_value,
+    trace::v1::{Span, span::SpanKind},
+};
+use regex::Regex;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tonic::{Request, Response, Status, transport::server::TcpIncoming};
+
+use crate::{
+    client::whole_body,
+    manifests::{INVALID, VALID, bundle, request},
+    process::{Server, command, failure_of},
+};
+
+const TRACE_ID: &str = "0123456789abcdef0123456789abcdef";
+const TRACEPARENT: (&str, &str) = ("traceparent", "00-0123456789abcdef0123456789abcdef-00000000000000aa-01");
+
+/// An OTLP receiver.
+#[derive(Clone, Default)]
+struct Collector(Arc<Mutex<Vec<Span>>>);
+
+#[tonic::async_trait]
+impl TraceService for Collector {
+    async fn export(
+        &self,
+        request: Request<ExportTraceServiceRequest>,
+    ) -> Result<Response<ExportTraceServiceResponse>, Status> {
+        let scopes = request.into_inner().resource_spans.into_iter().flat_map(|resource| resource.scope_spans);
+        self.0.lock().unwrap().extend(scopes.flat_map(|scope| scope.spans));
+        Ok(Response::new(ExportTraceServiceResponse::default()))
+    }
+}
+
+async fn exporting_to(listener: &TcpListener, flags: &[&str]) -> Server {
+    let endpoint = format!("http://{}", listener.local_addr().unwrap());
+    Server::spawn(command(flags).env("OTEL_EXPORTER_OTLP_ENDPOINT", endpoint)).await
+}
+
+impl Collector {
+    async fn with_server(flags: &[&str]) -> (Self, Server) {
+        let (collector, listener) = (Self::default(), TcpListener::bind("127.0.0.1:0").await.unwrap());
+        let server = exporting_to(&listener, flags).await;
+        let service = TraceServiceServer::new(collector.clone());
+        tokio::spawn(tonic::transport::Server::builder().serve_with_incoming(service, TcpIncoming::from(listener)));
+        (collector, server)
+    }
+
+    /// Stops the server, which then sends what it has.
+    async fn spans_of(self, server: &mut Server) -> Vec<Span> {
+        server.terminate();
+        server.exit_status().await;
+        self.0.lock().unwrap().clone()
+    }
+}
+
+#[tokio::test]
+async fn a_request_id_is_kept_or_made_and_nothing_is_logged_by_default() {
+    let server = Server::start(&[]).await;
+    let mut client = server.grpc().await;
+    let mut id_for =
+        async |headers| client.call_with("Validate", headers, &request(VALID)).await.headers["x-request-id"].clone();
+    assert_eq!(id_for(&[("x-request-id", "order-17")]).await, "order-17");
+    assert_ne!(id_for(&[]).await, id_for(&[]).await);
+    let too_long = [("x-request-id", &*"x".repeat(129))];
+    assert_eq!(id_for(&too_long).await.len(), 16);
+
+    let response = server.http().await.fetch("PUT", "/v1/validate", &[("x-request-id", "a")], whole_body(VALID)).await;
+    assert_eq!(response.headers()["x-request-id"], "a");
+    assert_eq!(server.log().lines().count(), 1, "{}", server.log());
+}
+
+#[tokio::test]
+async fn the_debug_log_has_a_line_per_call() {
+    let server = Server::start(&["--log-level", "debug", "--log-format", "json"]).await;
+    let headers = [("x-request-id", "order-17"), TRACEPARENT];
+    server.grpc().await.call_with("Validate", &headers, &request(INVALID)).await.only().await.unwrap();
+    let log = server.log();
+    let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let span = &lines.iter().find(|line| line["message"] == "call ended").unwrap()["span"];
+    assert_eq!(
+        ["method", "request_id", "trace_id", "kind", "outcome", "code"].map(|field| &span[field]),
+        ["Validate", "order-17", TRACE_ID, "ConfigMap", "invalid", "OK"]
+    );
+}
+
+#[tokio::test]
+async fn metrics_count_calls_verdicts_and_errors_under_fixed_labels() {
+    let server = Server::start(&[]).await;
+    let mut client = server.grpc().await;
+    for manifest in [VALID, INVALID, "{apiVersion: v1, kind: MadeUp}"] {
+        client.call("Validate", &request(manifest)).await.unwrap();
+    }
+    client.call("Validate", &json!({})).await.unwrap_err();
+    client.start("MadeUp", &[], whole_body([])).await.only().await.unwrap_err();
+    client.call("ValidateBundle", &bundle(VALID)).await.unwrap();
+    client.call_with("ValidateStream", &[], &request(VALID)).await.only().await.unwrap();
+    server.http().await.post("/v1/validate", INVALID).await;
+    server.http().await.get("/MadeUp").await;
+
+    for (series, value) in [
+        (r#"calls_total{method="Validate",code="OK"}"#, 3),
+        (r#"calls_total{method="Validate",code="INVALID_ARGUMENT"}"#, 1),
+        (r#"calls_total{method="ValidateBundle",code="OK"}"#, 1),
+        (r#"calls_total{method="ValidateStream",code="OK"}"#, 1),
+        (r#"calls_total{method="/v1/validate",code="OK"}"#, 1),
+        (r#"calls_total{method="unknown",code="UNIMPLEMENTED"}"#, 1),
+        (r#"calls_total{method="unknown",code="NOT_FOUND"}"#, 1),
+        (r#"call_duration_seconds_count{method="Validate"}"#, 4),
+        (r#"call_duration_seconds_bucket{method="ListKinds",le="0.00001"}"#, 0),
+        (r#"verdicts_total{kind="ConfigMap",outcome="valid"}"#, 3),
+        (r#"verdicts_total{kind="ConfigMap",outcome="invalid"}"#, 2),
+        (r#"verdicts_total{kind="other",outcome="invalid"}"#, 1),
+        (r#"field_errors_total{type="Invalid"}"#, 2),
+        ("calls_in_flight", 0),
+        ("panics_total", 0),
+    ] {
+        server.expect_metric(series, value).await;
+    }
+    assert!(!server.metrics().await.contains("MadeUp"));
+}
+
+#[tokio::test]
+async fn the_dashboard_alerts_and_manual_name_only_real_metrics() {
+    let server = Server::start(&[]).await;
+    server.http().await.post("/v1/validate", INVALID).await;
+    let metrics = server.metrics().await;
+    let name = Regex::new("kubeverdict_[a-z_]+").unwrap();
+    let names = |text| name.find_iter(text).map(|found| found.as_str()).collect::<std::collections::BTreeSet<_>>();
+    let manual = include_str!("../../docs/operations.md");
+    for text in [
+        include_str!("../../deploy/grafana/dashboard.json"),
+        include_str!("../../deploy/prometheus/alerts.yaml"),
+        manual,
+    ] {
+        assert_eq!(names(text).difference(&names(&metrics)).collect::<Vec<_>>(), [&""; 0]);
+    }
+    for line in metrics.lines().filter(|line| line.starts_with("# TYPE")) {
+        assert!(names(line).is_subset(&names(manual)), "not documented: {line}");
+    }
+}
+
+#[tokio::test]
+async fn a_span_continues_the_callers_trace_and_goes_out_by_otlp() {
+    let (collector, mut server) = Collector::with_server(&[]).await;
+    server.grpc().await.call_with("Validate", &[TRACEPARENT], &request(INVALID)).await.only().await.unwrap();
+    server.http().await.post("/v1/validate", VALID).await;
+
+    let spans = collector.spans_of(&mut server).await;
+    assert_eq!(spans.iter().map(|span| &span.name).collect::<Vec<_>>(), ["Validate", "/v1/validate"]);
+    let span = &spans[0];
+    assert_eq!(span.trace_id, u128::from_str_radix(TRACE_ID, 16).unwrap().to_be_bytes());
+    assert_eq!((&span.parent_span_id[..], span.kind()), (&0xaa_u64.to_be_bytes()[..], SpanKind::Server));
+    for (key, text) in [("kind", "ConfigMap"), ("outcome", "invalid"), ("code", "OK")] {
+        let attribute = span.attributes.iter().find(|attribute| attribute.key == key).unwrap();
+        assert_eq!(attribute.value.clone().unwrap().value, Some(any_value::Value::StringValue(text.to_owned())));
+    }
+    assert!(spans[1].parent_span_id.is_empty());
+}
+
+#[tokio::test]
+async fn a_collector_that_never_answers_holds_up_neither_calls_nor_the_exit() {
+    let mute = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let mut server = exporting_to(&mute, &[]).await;
+    let mut client = server.grpc().await;
+    // More than the exporter's queue and one batch can hold.
+    for _ in 0..3000 {
+        client.call("Validate", &request(VALID)).await.unwrap();
+    }
+    server.terminate();
+    assert!(server.exit_status().await.success());
+}
+
+#[test]
+fn otlp_over_http_is_refused_at_the_start() {
+    let mut command = command(&[]);
+    command
+        .env("OTEL_EXPORTER_OTLP_ENDPOINT", "http://127.0.0.1:0")
+        .env("OTEL_EXPORTER_OTLP_PROTOCOL", "http/protobuf");
+    assert!(failure_of(command).contains("OTEL_EXPORTER_OTLP_PROTOCOL"));
+}
+
+#[tokio::test]
+async fn no_value_of_a_secret_reaches_an_error_a_log_a_span_or_a_metric() {
+    const VALUE: &str = "hunter2";
+    let (collector, mut server) = Collector::with_server(&["--log-level", "trace"]).await;
+    let (mut grpc, mut http) = (server.grpc().await, server.http().await);
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\n";
+    let mut seen = String::new();
+    for rest in [
+        format!("data: {{password: '{VALUE}!'}}"),
+        format!("stringData: {{password: [{VALUE}]}}"),
+        format!("stringData: {{'bad key': {VALUE}}}"),
+        format!("stringData: {VALUE}"),
+        format!("stringData: {{password: \"{VALUE}"),
+        format!("stringData: {{password: *{VALUE}}}"),
+        format!("type: kubernetes.io/dockerconfigjson\nstringData: {{.dockerconfigjson: {VALUE}}}"),
+    ] {
+        let manifest = format!("{secret}{rest}");
+        let answer = grpc.call("Validate", &request(&manifest)).await.unwrap();
+        assert_eq!(answer["verdict"]["outcome"], "OUTCOME_INVALID", "{rest}");
+        let as_old = json!({"resource": {"manifest": secret}, "oldResource": {"manifest": manifest}});
+        let update = grpc.call("ValidateUpdate", &as_old).await;
+        seen += &format!("{answer}\n{update:?}\n{:?}\n", http.post("/v1/validate", &manifest).await);
+    }
+    seen += &server.metrics().await;
+    let spans = collector.spans_of(&mut server).await;
+    assert_eq!(spans.len(), 21);
+    seen += &format!("{spans:?}\n{}", server.log());
+    assert_eq!(seen.lines().find(|line| line.contains(VALUE)), None);
+}

@@ -121,6 +121,9 @@ cases:
   - name: it has a claim's rules, and no name inside
     object: {spec: {metadata: {name: a, labels: {team: render}}, spec: {devices: {requests: [{name: gpu}]}}}}
     errors: [spec.metadata.name Forbidden, "spec.spec.devices.requests[0] Required"]
+  - name: even an empty list counts as set in its metadata
+    object: {spec: {metadata: {finalizers: [], ownerReferences: [], managedFields: [], creationTimestamp: null}}}
+    errors: [spec.metadata.finalizers Forbidden, spec.metadata.ownerReferences Forbidden, spec.metadata.managedFields Forbidden]
   - name: its spec cannot change
     old: {}
     object: {spec: {metadata: {labels: {team: render}}}}

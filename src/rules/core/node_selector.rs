@@ -25,36 +25,13 @@ pub fn node_selector(e: &mut Errors, at: Path, selector: &NodeSelector, values: 
     }
 }
 
-pub fn term(e: &mut Errors, at: Path, term: &NodeSelectorTerm, values: SelectorValues) {
+pub fn term(e: &mut Errors, at: Path, term: &NodeSelectorTerm, allowed: SelectorValues) {
     for (at, requirement) in at.field("matchExpressions").each(&term.match_expressions) {
-        label_requirement(e, at, requirement, values);
+        let NodeSelectorRequirement { key, operator, values } = requirement;
+        meta::Expression { key, operator, values }.validate(e, at, OPERATORS, allowed);
     }
     for (at, requirement) in at.field("matchFields").each(&term.match_fields) {
         field_requirement(e, at, requirement);
-    }
-}
-
-fn label_requirement(e: &mut Errors, at: Path, requirement: &NodeSelectorRequirement, allowed: SelectorValues) {
-    let NodeSelectorRequirement { key, operator, values } = requirement;
-    match operator.as_str() {
-        "In" | "NotIn" if values.is_empty() => {
-            e.required(at.field("values"), format_args!("the operator {operator} needs at least one value"));
-        }
-        "Exists" | "DoesNotExist" if !values.is_empty() => {
-            e.forbidden(at.field("values"), format_args!("the operator {operator} takes no values; remove them"));
-        }
-        "Gt" | "Lt" if values.len() != 1 => {
-            e.required(at.field("values"), format_args!("the operator {operator} needs exactly one value"));
-        }
-        other => {
-            e.among(at.field("operator"), other, OPERATORS);
-        }
-    }
-    e.format(at.field("key"), key, &QUALIFIED_NAME);
-    if allowed == SelectorValues::LabelValues {
-        for (at, value) in at.field("values").each(values) {
-            e.format(at, value, &LABEL_VALUE);
-        }
     }
 }
 

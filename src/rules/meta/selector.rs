@@ -27,30 +27,42 @@ pub fn selector(e: &mut Errors, at: Path, selector: &LabelSelector) {
     selector_with(e, at, selector, SelectorValues::LabelValues);
 }
 
-pub fn selector_with(e: &mut Errors, at: Path, selector: &LabelSelector, values: SelectorValues) {
+pub fn selector_with(e: &mut Errors, at: Path, selector: &LabelSelector, allowed: SelectorValues) {
     labels(e, at.field("matchLabels"), &selector.match_labels);
     for (at, requirement) in at.field("matchExpressions").each(&selector.match_expressions) {
-        selector_requirement(e, at, requirement, values);
+        let LabelSelectorRequirement { key, operator, values } = requirement;
+        Expression { key, operator, values }.validate(e, at, OPERATORS, allowed);
     }
 }
 
-fn selector_requirement(e: &mut Errors, at: Path, requirement: &LabelSelectorRequirement, allowed: SelectorValues) {
-    let LabelSelectorRequirement { key, operator, values } = requirement;
-    match operator.as_str() {
-        "In" | "NotIn" if values.is_empty() => {
-            e.required(at.field("values"), format_args!("the operator {operator} needs at least one value"));
+/// An item of `matchExpressions`, in a selector of labels or of nodes.
+pub struct Expression<'a> {
+    pub key: &'a str,
+    pub operator: &'a str,
+    pub values: &'a [String],
+}
+
+impl Expression<'_> {
+    pub fn validate(self, e: &mut Errors, at: Path, operators: &[&str], allowed: SelectorValues) {
+        let Self { key, operator, values } = self;
+        match operator {
+            _ if !e.among(at.field("operator"), operator, operators) => {}
+            "In" | "NotIn" if values.is_empty() => {
+                e.required(at.field("values"), format_args!("the operator {operator} needs at least one value"));
+            }
+            "Exists" | "DoesNotExist" if !values.is_empty() => {
+                e.forbidden(at.field("values"), format_args!("the operator {operator} takes no values; remove them"));
+            }
+            "Gt" | "Lt" if values.len() != 1 => {
+                e.required(at.field("values"), format_args!("the operator {operator} needs exactly one value"));
+            }
+            _ => {}
         }
-        "Exists" | "DoesNotExist" if !values.is_empty() => {
-            e.forbidden(at.field("values"), format_args!("the operator {operator} takes no values; remove them"));
-        }
-        other => {
-            e.among(at.field("operator"), other, OPERATORS);
-        }
-    }
-    e.format(at.field("key"), key, &QUALIFIED_NAME);
-    if allowed == SelectorValues::LabelValues {
-        for (at, value) in at.field("values").each(values) {
-            e.format(at, value, &LABEL_VALUE);
+        e.format(at.field("key"), key, &QUALIFIED_NAME);
+        if allowed == SelectorValues::LabelValues {
+            for (at, value) in at.field("values").each(values) {
+                e.format(at, value, &LABEL_VALUE);
+            }
         }
     }
 }

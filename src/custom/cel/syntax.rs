@@ -19,7 +19,10 @@ const MAX_NESTING: usize = 250;
 
 /// The parser recurses several times for a bracket, and copies the arguments of each call that it closes.
 const BRACKET_DEPTH: usize = 5;
-const MAX_DEPTH: usize = 300;
+/// A debug build takes about 4 KiB of stack for a level.
+const MAX_DEPTH: usize = 200;
+/// The parser counts the lines anew for each faulty macro.
+const MAX_LINES_TIMES_CALLS: usize = 250_000;
 
 pub(super) const RESERVED_WORDS: [&str; 21] = [
     "as",
@@ -62,6 +65,9 @@ pub fn parse(source: &str) -> Result<IdedExpr, CompileError> {
     }
     if depth(source)? > MAX_DEPTH {
         return Err(CompileError::Unsupported("it is nested too deeply"));
+    }
+    if source.lines().count().saturating_mul(source.matches('(').count()) > MAX_LINES_TIMES_CALLS {
+        return Err(CompileError::Unsupported("it has too many lines and calls"));
     }
     let parser = PrattParser::new().enable_optional_syntax(true).enable_variadic_operator_asts(true);
     parser.error_recovery_limit(1).parse(source).map_err(|found| {

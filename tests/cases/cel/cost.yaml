@@ -159,6 +159,6 @@ cases:
     unconfirmed: the server does not bound it
     each:
       - {$repeat: 12, text: ".map(s, s.replace('a', s))", before: "['aaaaaaaa']", after: ".size() == 1"}
-      - {$repeat: 40, text: ".map(l, l + l)", before: "[[self]]", after: ".size() == 1"}
-      - {$repeat: 40, text: ".map(l, dyn([l, l]))", before: "[dyn(self)]", after: ".all(l, l == l)"}
+      - {$repeat: 28, text: ".map(l, l + l)", before: "[[self]]", after: ".size() == 1"}
+      - {$repeat: 28, text: ".map(l, dyn([l, l]))", before: "[dyn(self)]", after: ".all(l, l == l)"}
     errors: ["spec.validation.openAPIV3Schema.properties[spec].default Invalid: costs too much"]

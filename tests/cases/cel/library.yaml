@@ -135,13 +135,14 @@ cases:
       - "!format.qualifiedName().validate('example.com/a').hasValue() && !format.labelValue().validate('').hasValue()"
       - "['uri', 'uuid', 'byte', 'date', 'datetime'].all(name, format.named(name).value().validate('?').hasValue())"
       - "!format.named('email').hasValue()"
-  - name: long chains
+  - name: long chains are followed to their end
     each:
-      - {$repeat: 240, text: "1 + ", after: "1 == 241"}
-      - {$repeat: 240, text: "false ? false : ", after: "true"}
-      - {$repeat: 45, text: ".map(n, n + 1)", before: "[0]", after: " == [45]"}
-      - {$repeat: 45, text: ".trim()", before: "self", after: " == self"}
-  - name: too deep to follow, and so let through
+      - {$repeat: 190, text: "1 + ", after: "1 == 0"}
+      - {$repeat: 190, text: "false ? true : ", after: "false"}
+      - {$repeat: 30, text: ".map(n, n + 1)", before: "[0]", after: " == [0]"}
+      - {$repeat: 30, text: ".trim()", before: "self", after: " != self"}
+    errors: ["spec.validation.openAPIV3Schema.properties[spec].default Invalid: breaks the rule"]
+  - name: one too deep to follow is let through
     each:
       - {$repeat: 200, text: ".trim()", before: "self", after: " == self"}
   - name: a named time zone is let through

@@ -1,4 +1,5 @@
 //! Evaluates a checked expression.
+#![allow(clippy::mutable_key_type, reason = "a value can hold a lazily compiled pattern, but a key never does")]
 
 mod collections;
 mod equality;

@@ -121,6 +121,7 @@ impl<'a> Value<'a> {
         match self {
             Self::String(text) | Self::Url(text) => text.len(),
             Self::Bytes(bytes) => bytes.len(),
+            Self::Pattern(_, size) => *size,
             Self::Semver(version) => version.pre.len(),
             Self::Optional(Some(value)) => value.text_len(),
             _ => 0,

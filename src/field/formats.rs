@@ -37,6 +37,7 @@ impl Format {
         fmt::from_fn(move |f| {
             let (len, max, hint) = (text.len(), self.max_len, self.hint);
             match ((self.matches)(text), len > max) {
+                (false, _) if text.contains("{{") => f.write_str("holds an unrendered {{ template }}; render it first"),
                 (true, _) => write!(f, "is {len} characters long; shorten it to {max} or fewer"),
                 (_, true) => write!(f, "{hint}, and at most {max} characters"),
                 _ if text.is_empty() => write!(f, "is empty; {hint}"),

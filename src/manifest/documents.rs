@@ -8,7 +8,7 @@ use super::{
     json,
     limits::Limits,
     tree::{Node, Place, Unreadable},
-    yaml,
+    yaml, yaml_slips,
 };
 use crate::field::{ErrorType, Position};
 
@@ -169,25 +169,6 @@ impl<'a> Documents<'a> {
         if section.lines().all(is_blank) {
             return Ok(None);
         }
-        yaml::read(section, self.counted.1, self.limits).map_err(|error| name_template(error, section, self.counted.1))
-    }
-}
-
-/// Says so when the line that YAML stumbled on, or one before it, still holds a template.
-fn name_template(error: Unreadable, section: &str, first_line: u32) -> Unreadable {
-    let (ErrorType::Syntax, Place::At(stop)) = (error.error_type, error.place) else { return error };
-    let template = (first_line..=stop.line).zip(section.lines()).find_map(|(line, text)| {
-        let before = &text[..text.find("{{")?];
-        let is_bare = !before.contains(['"', '\'', '#']);
-        let starts_value = before.trim().is_empty() || before.trim_end().ends_with([':', '-']);
-        let column = u32::try_from(before.chars().count() + 1).ok()?;
-        (is_bare && (starts_value || line == stop.line)).then_some(Position { line, column })
-    });
-    match template {
-        Some(position) => Unreadable::syntax(
-            "this is an unrendered {{ template }}; render it first, for example with `helm template`",
-            Place::At(position),
-        ),
-        None => error,
+        yaml::read(section, self.counted.1, self.limits).map_err(|error| yaml_slips::explain(error, section, self.counted.1))
     }
 }

@@ -11,6 +11,7 @@ mod tree;
 mod wire;
 mod yaml;
 mod yaml_scalar;
+mod yaml_slips;
 
 pub use decode::{Decode, Decoder, FieldValidation, Record};
 pub use documents::{Piece, Text};

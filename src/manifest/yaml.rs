@@ -23,7 +23,7 @@ pub fn read(text: &str, first_line: u32, limits: Limits) -> Result<Option<Node<'
     parser.set_input(text.as_bytes().chain(line_end));
     parser.set_encoding(Encoding::Utf8);
     let mut reader =
-        Reader { parser, text, first_line, budget: Budget::new(limits), anchors: HashMap::new(), deepest: 0 };
+        Reader { parser, first_line, budget: Budget::new(limits), anchors: HashMap::new(), deepest: 0 };
     loop {
         let event = reader.next()?;
         match event.data {
@@ -44,7 +44,6 @@ pub fn read(text: &str, first_line: u32, limits: Limits) -> Result<Option<Node<'
 
 struct Reader<'a> {
     parser: Parser<Chain<&'a [u8], &'a [u8]>>,
-    text: &'a str,
     first_line: u32,
     budget: Budget,
     anchors: HashMap<String, Anchored>,
@@ -63,10 +62,7 @@ impl Reader<'_> {
     fn next(&mut self) -> Result<Event, Unreadable> {
         self.parser.parse().map_err(|error| {
             let mark = error.problem_mark().unwrap_or_default();
-            let line = self.text.lines().nth(mark.line as usize).unwrap_or("");
-            let is_indented_by_tab = line.trim_start_matches(' ').starts_with('\t');
-            let cause = if is_indented_by_tab { "a tab cannot indent; use spaces" } else { error.problem() };
-            Unreadable::syntax(format_args!("this is not valid YAML: {cause}"), self.place(mark))
+            Unreadable::syntax(format_args!("this is not valid YAML: {}", error.problem()), self.place(mark))
         })
     }
 

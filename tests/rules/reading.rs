@@ -108,6 +108,8 @@ fn unreadable_text_is_an_invalid_object_that_names_the_cause() {
         ("kind: Pod\nspec:\n\ta: b\n", 3, "tab"),
         ("kind: Pod\nmetadata:\n  name: {{ .Release.Name }}\n", 3, "template"),
         ("kind: Pod\n{{- if .Values.on }}\nspec: {}\n", 2, "template"),
+        ("```yaml\nkind: Pod\n```\n", 1, "Markdown"),
+        ("apiVersion:\u{a0}v1\nkind: Pod\n", 1, "no-break space"),
         ("kind: *pod\n", 1, "alias"),
         ("{\"kind\": \"Pod\",\n\"spec\": {]}", 2, "JSON"),
     ] {

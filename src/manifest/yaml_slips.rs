@@ -1,0 +1,37 @@
+//! The usual reasons why people's YAML does not parse, which the parser's own message does not name.
+
+use super::tree::{Place, Unreadable};
+use crate::field::{ErrorType, Position};
+
+/// Replaces a syntax error in `section` when a known slip explains it.
+pub fn explain(error: Unreadable, section: &str, first_line: u32) -> Unreadable {
+    let (ErrorType::Syntax, Place::At(stop)) = (error.error_type, error.place) else { return error };
+    let slip = (first_line..=stop.line).zip(section.lines()).find_map(|(line, text)| {
+        let (offset, why) = slip(text, stop.line - line)?;
+        let column = u32::try_from(text[..offset].chars().count() + 1).ok()?;
+        Some(Unreadable::syntax(why, Place::At(Position { line, column })))
+    });
+    slip.unwrap_or(error)
+}
+
+/// A slip in a line that is `distance` lines before the one where the parser gave up, and its offset.
+fn slip(line: &str, distance: u32) -> Option<(usize, &'static str)> {
+    let content = line.trim_start_matches(' ');
+    let indent = line.len() - content.len();
+    if let Some(offset) = line.find("{{").filter(|offset| is_template(&line[..*offset], distance)) {
+        Some((offset, "this is an unrendered {{ template }}; render it first, for example with `helm template`"))
+    } else if distance == 0 && content.starts_with('\t') {
+        Some((indent, "YAML cannot be indented with a tab; use spaces"))
+    } else if distance == 0 && line.starts_with("```") {
+        Some((0, "this is a Markdown fence; remove the line"))
+    } else {
+        let offset = line.find('\u{a0}').filter(|offset| distance <= 1 && !line[..*offset].contains(['"', '\'', '#']))?;
+        Some((offset, "this is a no-break space, as pasted from a web page; use an ordinary one"))
+    }
+}
+
+/// Braces in quotes or comments are only text, and so are those in the middle of a line that was read well.
+fn is_template(before: &str, distance: u32) -> bool {
+    let starts_value = before.trim().is_empty() || before.trim_end().ends_with([':', '-']);
+    !before.contains(['"', '\'', '#']) && (starts_value || distance == 0)
+}

@@ -7,6 +7,7 @@ mod cases;
 mod definitions;
 mod example_requests;
 mod kinds_page;
+mod properties;
 mod reading;
 #[path = "../support/mod.rs"]
 mod support;

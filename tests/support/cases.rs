@@ -28,7 +28,7 @@ pub struct Case {
     pub name: String,
     /// Makes one case of each, in whose objects it stands for the text `$each`.
     #[serde(default)]
-    each: Vec<Value>,
+    pub each: Vec<Value>,
     #[serde(default)]
     pub object: Value,
     pub old: Option<Value>,

@@ -2,6 +2,7 @@ use super::{Schema, cel};
 use crate::{
     field::{ErrorType, Errors, Path, Warnings},
     manifest::{Decoder, FieldValidation, Node, Value},
+    model::Viewed,
 };
 
 /// A step is about one value checked against one schema. No real object comes near, but a definition can multiply the
@@ -69,6 +70,11 @@ impl Inspection {
 
 pub(super) fn or_no_field(at: Path) -> Path {
     if matches!(at, Path::Root("")) { Inspection::NO_FIELD } else { at }
+}
+
+/// The value for an error to quote. A list or map may be large, and may get the same error any number of times.
+pub(super) fn quotable<'a>(node: &'a Node) -> Option<&'a dyn Viewed> {
+    (!matches!(node.value, Value::List(_) | Value::Map(_))).then_some(node)
 }
 
 impl Schema {

@@ -5,13 +5,12 @@ use std::fmt::{self, Display};
 use super::{
     Inspection, Past, Rule, Schema,
     cel::{CompileError, Failure},
-    inspection::or_no_field,
+    inspection::{or_no_field, quotable},
     past::OldItems,
 };
 use crate::{
     field::{ErrorType, Path},
-    manifest::{Node, Value},
-    model::Viewed,
+    manifest::Node,
 };
 
 const MAX_MESSAGE_BYTES: usize = 5 << 10;
@@ -59,8 +58,7 @@ impl Inspection {
                     let why = format_args!("tolerated only while it stays unchanged: {message}");
                     return self.warnings().add(at, "ratcheted-rule", why);
                 }
-                let is_scalar = !matches!(node.value, Value::List(_) | Value::Map(_));
-                let value = (is_scalar && rule.field_path.is_none()).then_some(node as &dyn Viewed);
+                let value = quotable(node).filter(|_| rule.field_path.is_none());
                 self.errors().add(at, rule.error_type(), value, &message);
             }
             Err(failure) => self.no_answer(at, rule, failure),

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{
     Schema, Type,
-    inspection::or_no_field,
+    inspection::{or_no_field, quotable},
     schema::{Limit, PatternCheck},
     sorted,
     values::Checker,
@@ -57,7 +57,7 @@ impl Checker<'_> {
                 Type::Boolean => "true or false",
                 Type::String | Type::Any => "a string",
             };
-            self.fault(at, ErrorType::TypeInvalid, Some(node), node.type_mismatch(wanted));
+            self.fault(at, ErrorType::TypeInvalid, quotable(node), node.type_mismatch(wanted));
         }
         fits
     }
@@ -72,7 +72,7 @@ impl Checker<'_> {
             (Some(text), Some(words)) => e.not_supported(or_no_field(at), text, &words),
             _ => {
                 let why = std::fmt::from_fn(|f| write!(f, "use one of {}", choices.view().to_json()));
-                e.add(or_no_field(at), ErrorType::NotSupported, Some(node), &why);
+                e.add(or_no_field(at), ErrorType::NotSupported, quotable(node), &why);
             }
         });
     }

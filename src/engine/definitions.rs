@@ -23,6 +23,8 @@ use crate::{
 
 pub(super) const API_VERSION: &str = "apiextensions.k8s.io/v1";
 pub(super) const KIND: &str = "CustomResourceDefinition";
+/// At most what an entry takes beside its schema.
+const ENTRY_BYTES: usize = 2 << 10;
 
 /// Why a CustomResourceDefinition could not be loaded: the first fault that the API server would find in it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -99,9 +101,6 @@ pub(super) fn compile(node: &Node, field_validation: FieldValidation) -> Result<
     let entries = entries(&crd.spec, schemas);
     Ok(Definition { bytes: compiler.bytes() + entries.len() * ENTRY_BYTES, entries })
 }
-
-/// At most what an entry takes beside its schema.
-const ENTRY_BYTES: usize = 2 << 10;
 
 fn entries(spec: &Spec, schemas: Vec<Arc<Schema>>) -> Vec<Entry> {
     let served = spec.versions.iter().filter(|version| version.served);

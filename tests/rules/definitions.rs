@@ -99,7 +99,7 @@ fn a_pattern_too_large_to_compile_gives_a_warning() {
 #[test]
 fn a_schema_cannot_multiply_the_work_or_the_size_of_an_object_without_bound() {
     let many_defaults = json!({"type": "string", "default": "a".repeat(100_000)});
-    let many_demands = json!({"type": "object", "not": {"required": vec!["a"; 1000]}, "anyOf": [{}]});
+    let many_demands = json!({"type": "object", "not": {"required": vec!["a"; 1000]}});
     let many_steps = json!({"type": "string", "pattern": "(a{1000})?".repeat(20)});
     let long_text = vec![json!("b".repeat(100_000))];
     for (items, spec) in

@@ -75,7 +75,9 @@ impl CustomKind {
             self.schema.check_unique_lists(e, &new.tree);
         }
         if !self.schema.holds.rules {
-        } else if e.has_any(STOPS_RULES) {
+            return;
+        }
+        if e.has_any(STOPS_RULES) {
             let why = "the rules of this kind run only once the other errors are mended, and may find more";
             e.add(Inspection::NO_FIELD, ErrorType::Invalid, None, &why);
         } else {

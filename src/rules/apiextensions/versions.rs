@@ -70,7 +70,9 @@ pub fn validate(e: &mut Errors, spec: &Spec, old: Option<&Spec>, compiler: &mut 
     for ((at, version), schema) in distinct(versions, |version| &version.selectable_fields).zip(&schemas) {
         let (is_shared, at, fields) = (matches!(at, Root(_)), at.field("selectableFields"), &version.selectable_fields);
         if fields.is_empty() {
-        } else if version.props().is_none() {
+            continue;
+        }
+        if version.props().is_none() {
             e.invalid(at, "", "give the version a schema to select fields from");
         } else if is_shared != has_shared_schema {
             e.invalid(at, "", "the server wants these to differ between versions exactly if their schemas do");
@@ -91,7 +93,7 @@ fn distinct<T: PartialEq>(
     member: fn(&Version) -> &T,
 ) -> impl Iterator<Item = (Path<'static>, &Version)> {
     let (count, shared_at) = if is_shared(versions, member) { (1, Some(SPEC)) } else { (versions.len(), None) };
-    (&VERSIONS).each(versions).take(count).map(move |(at, version)| (shared_at.unwrap_or(at), version))
+    VERSIONS.each(versions).take(count).map(move |(at, version)| (shared_at.unwrap_or(at), version))
 }
 
 fn schemas(e: &mut Errors, spec: &Spec, old: Option<&Spec>, compiler: &mut Compiler) -> Vec<Arc<Schema>> {

@@ -1,7 +1,7 @@
 //! `x-kubernetes-list-type` and `x-kubernetes-list-map-keys`.
 
 use super::Props;
-use crate::{field::DidYouMean, rules::prelude::*};
+use crate::rules::prelude::*;
 
 const LIST_TYPE: &str = "x-kubernetes-list-type";
 const MAP_KEYS: &str = "x-kubernetes-list-map-keys";
@@ -35,16 +35,11 @@ fn map_list(e: &mut Errors, at: Path, list: &Props) {
         }
         (_, Some(item)) => item,
     };
-    let names: Vec<_> = item.properties.keys().map(String::as_str).collect();
     let mut seen = Seen::default();
     for key in keys {
         match item.properties.get(key).map(|props| props.r#type.as_str()) {
             _ if !seen.insert(key) => e.invalid(at.field(MAP_KEYS), key, "is listed twice; remove one"),
-            None => e.invalid(
-                at.field(MAP_KEYS),
-                key,
-                format_args!("name a property of the items{}", DidYouMean(key, &names)),
-            ),
+            None => e.invalid(at.field(MAP_KEYS), key, "name a property of the items"),
             Some(compound @ ("array" | "object")) => {
                 let why = "a key of a map list is a string, a number or a boolean";
                 e.invalid(items.field("properties").key(key).field("type"), compound, why);

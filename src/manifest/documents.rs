@@ -169,6 +169,7 @@ impl<'a> Documents<'a> {
         if section.lines().all(is_blank) {
             return Ok(None);
         }
-        yaml::read(section, self.counted.1, self.limits).map_err(|error| yaml_slips::explain(error, section, self.counted.1))
+        yaml::read(section, self.counted.1, self.limits)
+            .map_err(|error| yaml_slips::explain(error, section, self.counted.1))
     }
 }

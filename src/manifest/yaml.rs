@@ -22,8 +22,7 @@ pub fn read(text: &str, first_line: u32, limits: Limits) -> Result<Option<Node<'
     let line_end: &[u8] = if text.ends_with('\n') { b"" } else { b"\n" };
     parser.set_input(text.as_bytes().chain(line_end));
     parser.set_encoding(Encoding::Utf8);
-    let mut reader =
-        Reader { parser, first_line, budget: Budget::new(limits), anchors: HashMap::new(), deepest: 0 };
+    let mut reader = Reader { parser, first_line, budget: Budget::new(limits), anchors: HashMap::new(), deepest: 0 };
     loop {
         let event = reader.next()?;
         match event.data {

@@ -25,7 +25,8 @@ fn slip(line: &str, distance: u32) -> Option<(usize, &'static str)> {
     } else if distance == 0 && line.starts_with("```") {
         Some((0, "this is a Markdown fence; remove the line"))
     } else {
-        let offset = line.find('\u{a0}').filter(|offset| distance <= 1 && !line[..*offset].contains(['"', '\'', '#']))?;
+        let offset =
+            line.find('\u{a0}').filter(|offset| distance <= 1 && !line[..*offset].contains(['"', '\'', '#']))?;
         Some((offset, "this is a no-break space, as pasted from a web page; use an ordinary one"))
     }
 }

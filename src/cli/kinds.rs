@@ -1,6 +1,6 @@
 //! `kubeverdict kinds`: what can be judged.
 
-use std::{io::Write, process::ExitCode};
+use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 

@@ -97,6 +97,17 @@ fn a_pattern_too_large_to_compile_gives_a_warning() {
 }
 
 #[test]
+fn a_rule_that_cannot_be_run_gives_a_warning_that_names_it() {
+    let rule = "'%e'.format([self]) != ''";
+    let engine = engine_with(&[definition(json!({"type": "number", "x-kubernetes-validations": [{"rule": rule}]}))]);
+    let warnings = judge(&engine, json!(1.5)).warnings;
+    assert!(
+        matches!(&warnings[..], [one] if one.code == "unevaluated-rule" && one.detail.contains(rule)),
+        "{warnings:?}"
+    );
+}
+
+#[test]
 fn a_schema_cannot_multiply_the_work_or_the_size_of_an_object_without_bound() {
     let many_defaults = json!({"type": "string", "default": "a".repeat(100_000)});
     let many_demands = json!({"type": "object", "not": {"required": vec!["a"; 1000]}});

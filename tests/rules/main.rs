@@ -11,3 +11,4 @@ mod properties;
 mod reading;
 #[path = "../support/mod.rs"]
 mod support;
+mod warnings_page;

@@ -3,6 +3,7 @@
 use std::{collections::HashSet, sync::LazyLock};
 
 use kubeverdict::{Engine, Input, KindInfo, Outcome, Verdict};
+use prost_reflect::MessageDescriptor;
 use serde_json::Value;
 
 use crate::support::{
@@ -17,8 +18,11 @@ static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::new);
 
 /// Creates of built-in kinds.
 static CREATES: LazyLock<Vec<Case>> = LazyLock::new(|| {
-    let is_small_create = |case: &Case| case.old.is_none() && case.object.to_string().len() < 4000;
-    let examples = mutate::examples(&ENGINE, support::cases::load().into_iter().filter(is_small_create));
+    // The CEL cases are slow, and are one object with many expressions.
+    let is_quick_create = |case: &Case| {
+        case.old.is_none() && !case.name.starts_with("cases/cel/") && case.object.to_string().len() < 4000
+    };
+    let examples = mutate::examples(&ENGINE, support::cases::load().into_iter().filter(is_quick_create));
     let (mut mutator, mut creates) = (Mutator::new(7, &examples), Vec::new());
     for (case, message) in &examples {
         creates.push(case.clone());
@@ -60,13 +64,22 @@ fn every_kind_has_a_valid_case_and_an_invalid_one() {
 
 #[test]
 fn typed_json_and_yaml_agree() {
-    // Protobuf cannot carry these.
-    fn has_empty_or_null(value: &Value) -> bool {
-        match value {
-            Value::Array(items) => items.is_empty() || items.iter().any(has_empty_or_null),
-            Value::Object(members) => members.values().any(has_empty_or_null),
-            other => other.is_null(),
-        }
+    // Protobuf cannot carry a null, or tell an empty list or map from none.
+    fn is_beyond_protobuf(value: &Value, message: &MessageDescriptor) -> bool {
+        value.as_object().into_iter().flatten().any(|(key, value)| {
+            let Some(field) = message.get_field_by_json_name(key) else { return false };
+            let items: Vec<_> = match value {
+                Value::Array(items) => items.iter().collect(),
+                Value::Object(members) if field.is_map() => members.values().collect(),
+                one => vec![one],
+            };
+            let kind =
+                if field.is_map() { field.kind().as_message().unwrap().map_entry_value_field() } else { field }.kind();
+            let is_beyond = |item: &&Value| {
+                item.is_null() || kind.as_message().is_some_and(|inner| is_beyond_protobuf(item, inner))
+            };
+            items.is_empty() || items.iter().any(is_beyond)
+        })
     }
     let essence = |verdict: Verdict| {
         let warnings: Vec<_> = verdict.warnings.iter().map(|warning| (warning.field.clone(), warning.code)).collect();
@@ -76,7 +89,9 @@ fn typed_json_and_yaml_agree() {
         let as_json = support::judge_as_json(&ENGINE, case);
         // Behind a comment, JSON goes to the YAML parser.
         let as_yaml = support::judge(&ENGINE, case, Input::Manifest(&format!("# YAML\n{:#}", case.object)), None);
-        let typed = support::typed(&ENGINE, &case.object).filter(|_| !has_empty_or_null(&case.object));
+        let message = support::kind_of(&ENGINE, case).and_then(|kind| mutate::message_of(kind.resource_field));
+        let is_carried = message.is_some_and(|message| !is_beyond_protobuf(&case.object, &message));
+        let typed = support::typed(&ENGINE, &case.object).filter(|_| is_carried);
         let as_typed = typed.map(|bytes| essence(support::judge(&ENGINE, case, Input::Resource(&bytes), None)));
         let agree = as_json.normalized == as_yaml.normalized && {
             let as_json = essence(as_json.clone());
@@ -106,10 +121,12 @@ fn normalizing_is_idempotent() {
 
 #[test]
 fn an_unchanged_valid_object_is_a_valid_update() {
-    // Options are not stored, a LimitRange without a name is a new one each time, and a create drops a deletion.
+    // As on the server: options are not stored, a LimitRange without a name is a new one each time, and only a create
+    // drops a deletion or a data source in another namespace.
     let can_be_applied_again = |object: &Value| match object["kind"].as_str().unwrap() {
         "ListOptions" => false,
         "LimitRange" => object["metadata"]["name"].as_str().is_some_and(|name| !name.is_empty()),
+        "PersistentVolumeClaim" if !object["spec"]["dataSourceRef"]["namespace"].is_null() => false,
         _ => object["metadata"]["deletionTimestamp"].is_null(),
     };
     assert_none(

@@ -78,7 +78,9 @@ impl ApiServer {
                  --listen-peer-urls={peer} --initial-advertise-peer-urls={peer} --initial-cluster=default={peer}"
             ),
         );
-        let tls = TlsConfig::builder().disable_verification(true).build();
+        #[expect(deprecated, reason = "the provider that is built anyway")]
+        let crypto = tokio_rustls::rustls::crypto::ring::default_provider().into();
+        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(crypto).disable_verification(true).build();
         let config = Agent::config_builder().tls_config(tls).proxy(None).http_status_as_error(false);
         let agent = config.timeout_global(Some(Duration::from_secs(60))).build().new_agent();
         wait_until("etcd", || agent.get(format!("{store}/health")).call().is_ok_and(|answer| answer.status() == 200));

@@ -50,6 +50,11 @@ impl Kind for Job {
     }
 
     fn inherit(&mut self, old: &Self) {
+        // Applying a parallelism keeps the one completion that a Job without either was given.
+        let may_be_default = old.spec.parallelism == Some(1) || !old.metadata.resource_version.is_empty();
+        if old.spec.completions == Some(1) && may_be_default {
+            self.spec.completions.get_or_insert(1);
+        }
         let Some(old_selector) = old.spec.selector.as_ref().filter(|_| generates_selector(&old.spec)) else { return };
         let keys = [UID_LABEL, NAME_LABEL, BARE_UID_LABEL, BARE_NAME_LABEL];
         add_labels(&mut self.spec.template.metadata.labels, entries(&old.spec.template.metadata.labels, &keys));

@@ -59,7 +59,13 @@ impl Kind for ReplicationController {
     }
 
     fn update_warnings(&self, old: &Self, w: &mut Warnings) {
-        if let Some(template) = self.spec.template.as_ref().filter(|_| self.spec != old.spec) {
+        let Some((template, old_template)) = self.spec.template.as_ref().zip(old.spec.template.as_ref()) else {
+            return;
+        };
+        // The server looks at the old template here. We warn when it would, but about the template that is sent.
+        let mut of_old = Warnings::default();
+        pod::template_warnings(&mut of_old, TEMPLATE, old_template);
+        if self.spec != old.spec && !of_old.finish().is_empty() {
             pod::template_warnings(w, TEMPLATE, template);
         }
     }

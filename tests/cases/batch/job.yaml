@@ -83,6 +83,14 @@ cases:
   - name: what may change
     old: {}
     object: {spec: {parallelism: 3, completions: 1, backoffLimit: 1, suspend: true, ttlSecondsAfterFinished: 60}}
+  - name: a new parallelism keeps the completions that were a default
+    old: {}
+    object: {spec: {parallelism: 2}}
+    contains: {spec: {completions: 1}}
+  - name: but not those that were written
+    old: {spec: {parallelism: 2, completions: 1}}
+    object: {spec: {parallelism: 2}}
+    errors: [spec.completions Invalid]
   - name: the template may not change
     old: {}
     object: {spec: {template: {spec: {containers: {"0": {image: "task:2"}}}}}}

@@ -43,3 +43,11 @@ cases:
     old: {}
     object: {metadata: {generateName: Not_A_Name}}
     errors: [metadata.generateName Invalid]
+  - name: an update that brings a fault in is not warned about
+    old: {}
+    object: {spec: {template: {spec: {imagePullSecrets: [{}]}}}}
+    warnings: []
+  - name: an update that keeps one is
+    old: {spec: {template: {spec: {imagePullSecrets: [{}]}}}}
+    object: {spec: {replicas: 2, template: {spec: {imagePullSecrets: [{}]}}}}
+    warnings: ["spec.template.spec.imagePullSecrets[0].name empty-pull-secret"]

@@ -29,7 +29,10 @@ impl<T: Kind<Edition>, Edition> Validator for BuiltIn<T, Edition> {
         Self::complete(&mut object, case);
         let mut old = Self::old_object(&object, case);
         let allocator = &mut Allocator { network: case.network, pool: &mut case.pool.borrow_mut() };
-        if !case.is_status_update && !errors.passes(|e| object.allocate(old.as_mut(), e, allocator)) {
+        if let Some(old) = old.as_mut().filter(|_| case.is_status_update) {
+            // The old object is what is kept, and it is not judged.
+            old.allocate(None, &mut Errors::default(), allocator);
+        } else if !errors.passes(|e| object.allocate(old.as_mut(), e, allocator)) {
             return Findings { errors, warnings, normalized: None };
         }
         match &old {

@@ -55,12 +55,18 @@ fn replay(reference: &Reference, cases: &[Case]) -> Tally {
         let engine = support::engine_with(&group[0].crds);
         group[0].crds.iter().for_each(|path| reference.install(path));
         for case in group.iter().filter(|case| reference.serves(&case.object)) {
-            let theirs = match &case.old {
+            let mut theirs = match &case.old {
                 None => reference.create(&case.object),
                 Some(old) => reference.with_stored(old, !case.subresource.is_empty(), |stored| {
                     reference.update(&applied(stored, old, &case.object), stored, &case.subresource, Write::IfNeeded)
                 }),
             };
+            // Without the cluster's ranges, kubeverdict cannot know its IP families.
+            if case.options["cluster"]["serviceCidrs"].is_null()
+                && let Some(families) = theirs.as_mut().and_then(|answer| answer.body.pointer_mut("/spec/ipFamilies"))
+            {
+                families.take();
+            }
             tally.count(&case.name, theirs, &support::judge_as_json(&engine, case));
         }
     }

@@ -38,8 +38,9 @@ impl Kind for CSIDriver {
         spec(e, &self.spec);
     }
 
-    fn validate_update(&self, old: &Self, e: &mut Errors, cx: &Context) {
-        self.validate(e, cx);
+    fn validate_update(&self, old: &Self, e: &mut Errors, _: &Context) {
+        meta::standard_finalizers(e, &self.metadata);
+        spec(e, &self.spec);
         let (new, old) = (&self.spec, &old.spec);
         // The server misspells this path.
         if new.attach_required != old.attach_required {

@@ -90,6 +90,9 @@ cases:
   - name: but may spell out int-or-string
     object: {spec: {versions: {"0": {schema: {openAPIV3Schema:
       {properties: {a: {x-kubernetes-int-or-string: true, anyOf: [{type: integer}, {type: string}]}}}}}}}}
+  - name: with an example
+    object: {spec: {versions: {"0": {schema: {openAPIV3Schema:
+      {properties: {a: {x-kubernetes-int-or-string: true, anyOf: [{type: integer, example: 1}, {type: string}]}}}}}}}}
   - name: a list type is for a list
     object: {spec: {versions: {"0": {schema: {openAPIV3Schema:
       {x-kubernetes-list-type: bag, x-kubernetes-list-map-keys: [a]}}}}}}

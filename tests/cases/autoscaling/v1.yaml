@@ -17,7 +17,7 @@ cases:
     object:
       metadata:
         annotations: &pods-metric
-          autoscaling.alpha.kubernetes.io/metrics: '[{"type": "Pods", "pods": {"metricName": "hits", "targetAverageValue": 5}}]'
+          autoscaling.alpha.kubernetes.io/metrics: '[{"type":"Pods","pods":{"metricName":"hits","targetAverageValue":"5"}}]'
     contains: {spec: {targetCPUUtilizationPercentage: null}}
   - name: and comes before a written one
     object: {metadata: {annotations: *pods-metric}, spec: {targetCPUUtilizationPercentage: 0}}

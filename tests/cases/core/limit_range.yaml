@@ -46,4 +46,4 @@ cases:
     object: {spec: {limits: {"0": {min: {cpu: 0}, maxLimitRequestRatio: {cpu: 1M}}}}}
   - name: the bounds may change
     old: {}
-    object: {spec: {limits: {"0": {max: {cpu: 2}}}}}
+    object: {spec: {limits: {"0": {max: {cpu: 2}, default: {cpu: 2}, defaultRequest: {cpu: 1}}}}}

@@ -31,7 +31,7 @@ cases:
     warnings: [metadata.name name-not-dns-label]
   - name: the selector may change
     old: {}
-    object: {spec: {selector: {app: cart}, template: {metadata: {labels: {app: cart}}}}}
+    object: {metadata: {labels: {app: cart}}, spec: {selector: {app: cart}, template: {metadata: {labels: {app: cart}}}}}
   - name: a selector that was marked as lost may not
     old: {metadata: {annotations: {non-convertible.kubernetes.io/spec.selector: x}}}
     object: {spec: {selector: {app: cart}, template: {metadata: {labels: {app: cart}}}}}

@@ -29,6 +29,9 @@ cases:
     old: {}
     object: {spec: {attachRequired: false, volumeLifecycleModes: [Ephemeral]}}
     errors: ["spec.attachedRequired Invalid: attachRequired", spec.volumeLifecycleModes Invalid]
+  - name: an update does not check generateName
+    old: {}
+    object: {metadata: {generateName: Not_A_Name}}
 ---
 base:
   apiVersion: storage.k8s.io/v1

@@ -61,7 +61,10 @@ fn structure(e: &mut Errors, at: Path, props: &Props) {
 
 /// The one use of `type` in clauses that is allowed.
 fn is_int_or_string(any_of: &[Props]) -> bool {
-    let is_only = |props: &Props, name: &str| *props == Props { r#type: name.into(), ..Props::default() };
+    let is_only = |props: &Props, name: &str| {
+        let (example, external_docs) = (props.example.clone(), props.external_docs.clone());
+        *props == Props { r#type: name.into(), example, external_docs, ..Props::default() }
+    };
     matches!(any_of, [first, second] if is_only(first, "integer") && is_only(second, "string"))
 }
 

@@ -19,6 +19,9 @@ mod manifest;
 mod model;
 mod rules;
 mod server;
+#[cfg(feature = "stages")]
+#[doc(hidden)]
+pub mod stages;
 
 pub use engine::{
     Bundle, Cluster, CrdError, Engine, Input, KindInfo, ObjectReference, Operation, Options, Outcome, Release,

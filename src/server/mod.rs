@@ -21,6 +21,8 @@ use std::{error::Error, num::NonZeroUsize, thread};
 use tracing::info;
 
 pub use config::Config;
+#[cfg(feature = "stages")]
+pub use grpc::proto::Verdict as VerdictMessage;
 
 use crate::Engine;
 use admission::Admission;

@@ -4,7 +4,7 @@ mod bundle;
 mod codec;
 mod framing;
 mod object;
-mod proto;
+pub(super) mod proto;
 mod service;
 mod stream;
 

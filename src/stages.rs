@@ -1,0 +1,53 @@
+//! The stages of a verdict on a Deployment, each on its own, for `benches/stages.rs`. This is no part of the API.
+
+use prost::Message;
+
+use crate::{
+    Limits, Verdict,
+    field::{Errors, Path::Root, Warnings},
+    manifest::{Decoder, Node, Resource, Text, read_resource},
+    model::{Viewed, apps_v1},
+    rules::{Context, Kind, meta},
+    server::VerdictMessage,
+};
+
+#[derive(Clone)]
+pub struct Deployment(apps_v1::Deployment);
+
+impl Deployment {
+    pub fn from_text(text: &str) -> Option<Self> {
+        Self::from_tree(&Text::new(text).documents(Limits::default()).next()?.ok()?)
+    }
+
+    pub fn from_resource(bytes: &[u8]) -> Option<Self> {
+        let Resource::Typed(_, tree) = read_resource(bytes, Limits::default()).ok()? else { return None };
+        Self::from_tree(&tree.ok()?)
+    }
+
+    fn from_tree(tree: &Node) -> Option<Self> {
+        let mut decoder = Decoder::default();
+        let deployment = decoder.read(tree, Root(""));
+        decoder.errors.is_empty().then_some(Self(deployment))
+    }
+
+    pub fn set_defaults(&mut self) {
+        self.0.set_defaults();
+    }
+
+    /// Whether the rules find nothing to refuse or warn of.
+    pub fn is_flawless(&self) -> bool {
+        let (mut errors, mut warnings) = (Errors::default(), Warnings::default());
+        meta::common(&mut errors, &self.0.metadata);
+        self.0.validate(&mut errors, &Context::default());
+        self.0.warnings(&mut warnings);
+        errors.is_empty() && warnings.finish().is_empty()
+    }
+
+    pub fn to_json(&self) -> String {
+        self.0.view().to_json()
+    }
+}
+
+pub fn encode(verdict: Verdict) -> Vec<u8> {
+    VerdictMessage::from(verdict).encode_to_vec()
+}

@@ -1,5 +1,6 @@
 //! The generated messages of `kubeverdict.v1`, and their conversions to and from the engine's types.
 
+#[allow(clippy::large_enum_variant, reason = "the large variant is the usual one")]
 mod generated {
     tonic::include_proto!("kubeverdict.v1");
 }

@@ -66,8 +66,10 @@ fn strict(schema: &Value, definitions: &Value) -> Value {
             strict(&definitions[name], definitions)
         };
     }
-    let mut result =
-        json!({"type": [schema["type"], "null"], "required": schema.get("required").unwrap_or(&json!([]))});
+    let mut result = json!({"type": [schema["type"], "null"]});
+    if let Some(required) = schema.get("required") {
+        result["required"] = required.clone();
+    }
     if let Some(properties) = schema["properties"].as_object() {
         result["properties"] = properties.iter().map(|(name, member)| (name, strict(member, definitions))).collect();
         result["additionalProperties"] = false.into();

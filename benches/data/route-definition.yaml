@@ -23,8 +23,9 @@ spec:
                   maxItems: 16
                   x-kubernetes-validations:
                     - rule: >-
-                        self.all(a, self.exists_one(b, a.name == b.name && a.?namespace.orValue('') == b.?namespace.orValue('')
-                        && a.?section.orValue('') == b.?section.orValue('')))
+                        self.all(a, self.exists_one(b, a.name == b.name
+                        && (has(a.__namespace__) ? has(b.__namespace__) && a.__namespace__ == b.__namespace__ : !has(b.__namespace__))
+                        && (has(a.section) ? has(b.section) && a.section == b.section : !has(b.section))))
                       message: name each listener once
                     - rule: self.all(a, self.all(b, a.name != b.name || has(a.section) == has(b.section)))
                       message: give every reference to one gateway a section, or none

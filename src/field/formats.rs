@@ -43,9 +43,16 @@ impl Format {
                 _ if text.is_empty() => write!(f, "is empty; {hint}"),
                 _ if self.accepts(text.trim()) => f.write_str("remove the white space around it"),
                 _ if self.accepts(&text.to_ascii_lowercase()) => f.write_str("write it in lower case"),
+                _ if let Some(stray) = self.stray_character(text) => write!(f, "cannot hold {stray:?}; {hint}"),
                 _ => f.write_str(hint),
             }
         })
+    }
+
+    /// The first sign of the text that has no place even between two letters.
+    fn stray_character(&self, text: &str) -> Option<char> {
+        let signs = text.chars().filter(|sign| !sign.is_ascii_alphanumeric() && self.accepts("aa"));
+        signs.take(16).find(|sign| !self.accepts(&format!("a{sign}a")))
     }
 }
 

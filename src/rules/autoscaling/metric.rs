@@ -38,7 +38,7 @@ fn source_fits_type(e: &mut Errors, at: Path, metric: &MetricSpec) {
     let are_several = are_set.iter().filter(|is_set| **is_set).count() > 1;
     for ((source_type, field), is_set) in SOURCE_TYPES.into_iter().zip(SOURCE_FIELDS).zip(are_set) {
         if source_type == r#type && !is_set {
-            e.required(at.field(field), format_args!("a metric of type {source_type} is described here; add it"));
+            e.required(at.field(field), format_args!("the type {source_type} needs this; describe the metric"));
         } else if source_type != r#type && is_set && are_several {
             e.forbidden(
                 at.field(field),

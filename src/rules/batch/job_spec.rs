@@ -80,7 +80,7 @@ fn indexed(e: &mut Errors, at: Path, spec: &JobSpec) {
     }
     let retries_many = spec.backoff_limit_per_index.is_some() && spec.completions > Some(MANY_COMPLETIONS);
     let (max, reason) = if retries_many {
-        (MAX_TRACKED_OF_MANY, "with so many completions and a backoffLimitPerIndex")
+        (MAX_TRACKED_OF_MANY, "when completions is over 100000 and there is a backoffLimitPerIndex")
     } else {
         (MAX_TRACKED, "in an Indexed Job")
     };

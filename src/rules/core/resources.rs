@@ -174,7 +174,8 @@ fn huge_pages_not_alone<'a>(e: &mut Errors, at: Path, mut names: impl Iterator<I
 pub fn claims(e: &mut Errors, at: Path, claims: &[ResourceClaim], declared: &Seen<&str>) {
     let (mut uses, mut named) = (Seen::<Cow<str>>::default(), Seen::default());
     for (at, ResourceClaim { name, request }) in at.each(claims) {
-        if !e.present(at, name) {
+        if name.is_empty() {
+            e.required(at, "give it the name of one of the pod's resourceClaims");
             continue;
         }
         let is_repeat = if uses.contains(&name.into()) {

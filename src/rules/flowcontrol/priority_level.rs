@@ -67,7 +67,7 @@ fn limited_level(e: &mut Errors, spec: &PriorityLevelConfigurationSpec) {
     }
     let at = SPEC.field("limited");
     let Some(limited) = &spec.limited else {
-        return e.required(at, "a level of type Limited is described here; add it");
+        return e.required(at, "the type Limited needs this; add it, with a limitResponse");
     };
     shares(e, at, limited.nominal_concurrency_shares, limited.lendable_percent);
     e.not_negative(at.field("borrowingLimitPercent"), limited.borrowing_limit_percent);
@@ -92,7 +92,7 @@ fn queuing(e: &mut Errors, at: Path, queuing: &QueuingConfiguration) {
     e.between(at.field("queues"), queues, 1, MAX_QUEUES);
     let largest_hand = queues.min((HASH_BITS / f64::from(queues).log2()) as i32);
     if e.at_least(at.field("handSize"), hand_size, 1) && hand_size > largest_hand {
-        let why = format_args!("{queues} queues allow a hand of at most {}", largest_hand.max(0));
+        let why = format_args!("with queues at {queues}, use {} or less", largest_hand.max(0));
         e.invalid(at.field("handSize"), hand_size, why);
     }
 }

@@ -9,7 +9,7 @@ pub fn labels(e: &mut Errors, at: Path, labels: &Map<String>) {
             e.invalid(at, key, format_args!("this key is not allowed: {}", QUALIFIED_NAME.explain(key)));
         }
         if !LABEL_VALUE.accepts(value) {
-            e.invalid(at, value, format_args!("the value of {key:?}: {}", LABEL_VALUE.explain(value)));
+            e.invalid(at, value, format_args!("for the label {key:?}: {}", LABEL_VALUE.explain(value)));
         }
     }
 }

@@ -12,7 +12,7 @@ pub fn no_backsteps(e: &mut Errors, at: Path, path: &str) {
 /// A path that stays inside a volume. It may be empty.
 pub fn descending(e: &mut Errors, at: Path, path: &str) {
     if path.starts_with('/') {
-        e.invalid(at, path, "the path is relative to the volume; remove the leading '/'");
+        e.invalid(at, path, "this path is relative; remove the leading '/'");
     }
     no_backsteps(e, at, path);
 }

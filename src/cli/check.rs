@@ -39,7 +39,7 @@ pub struct Check {
     #[arg(long, short, env = "KUBEVERDICT_NAMESPACE")]
     namespace: Option<String>,
 
-    /// All files go to one cluster, so their Services share addresses and node ports
+    /// All files go to one cluster, so they share names, Service addresses and node ports
     #[arg(long, env = "KUBEVERDICT_ONE_CLUSTER")]
     one_cluster: bool,
 
@@ -53,7 +53,7 @@ pub struct Check {
     )]
     field_validation: Strictness,
 
-    /// Do not judge objects of this kind
+    /// Do not judge objects of this kind, such as Secret or apps/v1/Deployment
     #[arg(long, env = "KUBEVERDICT_SKIP", value_name = "KIND", value_delimiter = ',')]
     skip: Vec<String>,
 
@@ -131,9 +131,17 @@ impl Check {
             }
             self.paths.push(files::STANDARD_INPUT.into());
         }
-        let engine = self.engine.engine()?;
+        let has_standard_input = |paths: &[PathBuf]| paths.iter().any(|path| path == files::STANDARD_INPUT);
+        if has_standard_input(&self.paths) && has_standard_input(&self.old) {
+            return Err("standard input cannot be both the old and the new manifests; name a path for one".into());
+        }
         let excluded = GlobSet::new(&self.exclude)?;
+        let engine = self.engine.engine(&excluded)?;
         let (files, old_files) = (files::read(&self.paths, &excluded)?, files::read(&self.old, &excluded)?);
+        // A failed `kubectl get` must not turn every update into a create.
+        if has_standard_input(&self.old) && old_files.iter().all(|file| file.text.trim().is_empty()) {
+            return Err("no input: --old got nothing on standard input".into());
+        }
         let sources: Vec<_> = files.iter().map(File::source).collect();
         let old_sources = self.old_sources(&files, &old_files);
 
@@ -155,7 +163,13 @@ impl Check {
             return Err("no input: there is no manifest to check".into());
         }
         let summary = Summary::of(&verdicts);
-        let report = Report { files: &files, verdicts: &verdicts, summary, fail_on_warnings: self.fail_on_warnings };
+        let report = Report {
+            files: &files,
+            verdicts: &verdicts,
+            summary,
+            fail_on_warnings: self.fail_on_warnings,
+            counts_updates: !self.old.is_empty(),
+        };
         super::print(|out| report.write(self.output, out))?;
         let has_failed = summary.invalid > 0 || (self.fail_on_warnings && summary.warnings > 0);
         Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })

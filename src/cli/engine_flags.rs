@@ -10,7 +10,7 @@ use crate::{Engine, Limits, Release};
 
 #[derive(Args)]
 pub struct EngineFlags {
-    /// The release to judge by, such as 1.34 or v1.34.3
+    /// The release to judge by unless a request names one, such as 1.34 or v1.34.3
     #[arg(long, env = "KUBEVERDICT_KUBERNETES_VERSION", value_name = "VERSION")]
     #[arg(default_value = Release::default().name())]
     kubernetes_version: Release,
@@ -41,9 +41,9 @@ pub fn positive() -> RangedU64ValueParser<usize> {
 }
 
 impl EngineFlags {
-    pub fn engine(&self) -> Result<Engine, Box<dyn Error>> {
+    pub fn engine(&self, excluded: &GlobSet) -> Result<Engine, Box<dyn Error>> {
         let limits = Limits { object_bytes: self.max_object_bytes, depth: self.max_depth, values: self.max_values };
-        let files = files::read(&self.crds, &GlobSet::empty())?;
+        let files = files::read(&self.crds, excluded)?;
         let sources: Vec<_> = files.iter().map(File::source).collect();
         // The limits are for requests, so they are set once the definitions are read.
         Ok(Engine::new().with_crds(&sources)?.with_default_release(self.kubernetes_version).with_limits(limits))

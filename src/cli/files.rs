@@ -9,7 +9,7 @@ use std::{
 
 use globset::GlobSet;
 use rayon::prelude::*;
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
 use crate::Source;
 
@@ -54,15 +54,17 @@ fn find(root: &Path, excluded: &GlobSet) -> Result<Vec<PathBuf>, String> {
     if root == Path::new(STANDARD_INPUT) {
         return Ok(vec![root.to_owned()]);
     }
-    let is_wanted = |entry: &DirEntry| {
-        let (path, name) = (entry.path(), entry.file_name());
-        // A mounted ConfigMap holds each file a second time under `..data`.
-        let is_internal = entry.depth() > 0 && (name == ".git" || name.as_encoded_bytes().starts_with(b".."));
+    let is_wanted = |path: &Path, depth: usize| {
+        let name = path.file_name().unwrap_or(path.as_os_str());
+        // A mounted ConfigMap holds each file a second time under `..data`, and `.#` starts an editor's lock.
+        let is_internal = depth > 0 && (name == ".git" || matches!(name.as_encoded_bytes(), [b'.', b'.' | b'#', ..]));
         let spellings = || [path, path.strip_prefix(root).unwrap_or(path), Path::new(name)];
         !is_internal && (excluded.is_empty() || !spellings().iter().any(|path| excluded.is_match(path)))
     };
     let mut paths = Vec::new();
-    for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(is_wanted) {
+    for entry in
+        WalkDir::new(root).follow_links(true).into_iter().filter_entry(|entry| is_wanted(entry.path(), entry.depth()))
+    {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) if entry.depth() == 0 || entry.file_type().is_file() && is_manifest_name(entry.path()) => {
@@ -72,6 +74,7 @@ fn find(root: &Path, excluded: &GlobSet) -> Result<Vec<PathBuf>, String> {
             Err(error) => match (error.io_error(), error.path().unwrap_or(root)) {
                 (None, _) => {} // A link back to a folder above, whose files are read anyway.
                 (_, link) if link != root && link.is_symlink() && !is_manifest_name(link) => {}
+                (_, path) if !is_wanted(path, error.depth()) => {}
                 (Some(cause), path) => return Err(format!("cannot read {}: {cause}", path.display())),
             },
         }

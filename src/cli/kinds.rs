@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use globset::GlobSet;
 
 use super::{Exit, engine_flags::EngineFlags};
 
@@ -24,7 +25,7 @@ enum Format {
 
 impl Kinds {
     pub fn run(self) -> Exit {
-        let engine = self.engine.engine()?;
+        let engine = self.engine.engine(&GlobSet::empty())?;
         let kinds: Vec<_> = engine.kinds().collect();
         super::print(|out| {
             if let Format::Json = self.output {

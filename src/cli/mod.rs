@@ -9,12 +9,13 @@ mod serve;
 mod triage;
 
 use std::{
+    env,
     error::Error,
     io::{self, BufWriter, Write},
     process::ExitCode,
 };
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, builder::BoolishValueParser};
 
 /// Tells, with no cluster, whether Kubernetes would accept an object or an update, and which fields are wrong.
 #[derive(Parser)]
@@ -47,16 +48,27 @@ const TROUBLE: u8 = 2;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let exit = match Cli::parse().command {
+    let command = Cli::command().mut_subcommands(|command| command.mut_args(as_ci_sets_it));
+    let cli = Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    let exit = match cli.command {
         Command::Serve(serve) => serve.run(),
         Command::Check(check) => check.run(),
         Command::Kinds(kinds) => kinds.run(),
         Command::Completions { shell } => completions(shell),
     };
     exit.unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+        writeln!(io::stderr(), "error: {error}").ok();
         ExitCode::from(TROUBLE)
     })
+}
+
+/// An empty variable counts as unset, and a switch's variable also takes 1, 0, yes and no.
+fn as_ci_sets_it(flag: Arg) -> Arg {
+    match flag.get_env().and_then(env::var_os) {
+        Some(value) if value.is_empty() => flag.env(None),
+        Some(_) if matches!(flag.get_action(), ArgAction::SetTrue) => flag.value_parser(BoolishValueParser::new()),
+        _ => flag,
+    }
 }
 
 fn completions(shell: clap_complete::Shell) -> Exit {

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Args;
+use globset::GlobSet;
 
 use super::{Exit, engine_flags::EngineFlags};
 use crate::server;
@@ -18,7 +19,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self) -> Exit {
-        server::run(self.engine.engine()?, self.config)?;
+        server::run(self.engine.engine(&GlobSet::empty())?, self.config)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -1,7 +1,10 @@
 //! What only the command line can know of a file: that it is no manifest, or no text.
 
 use super::files::File;
-use crate::{ErrorType, FieldError, ObjectReference, Operation, Outcome, Position, Verdict};
+use crate::{
+    ErrorType, FieldError, Limits, ObjectReference, Operation, Outcome, Position, Verdict,
+    manifest::{Node, Text},
+};
 
 /// Gives each such file one verdict in place of the engine's, which come in the order of `files`.
 pub fn revise(files: &[File], verdicts: Vec<Verdict>) -> Vec<Verdict> {
@@ -30,20 +33,29 @@ fn holds_manifest(file: &File, verdicts: &[Verdict]) -> bool {
     let needs_both = stem == "Chart" || stem.starts_with("values") || stem.ends_with("values");
     let is_manifest =
         |has_api_version, has_kind| if needs_both { has_api_version && has_kind } else { has_api_version || has_kind };
+    // A chart's values may hold whole objects further in. The NULs are those of UTF-16 without a byte-order mark.
     let has_key = |key: &str| {
-        let is_key = |line: &str| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':'));
-        file.text.lines().any(is_key) || file.text.contains(&format!("\"{key}\""))
+        let (text, start) = (format!("\n{}", file.text.replace('\0', "")), if needs_both { "\n" } else { "" });
+        text.contains(&format!("{start}{key}:")) || text.contains(&format!("\"{key}\""))
     };
     let is_kustomization = stem.eq_ignore_ascii_case("kustomization");
     verdicts.iter().any(|Verdict { object, errors, .. }| match errors.first() {
         Some(unread) if unread.field.is_empty() && object.kind.is_empty() => {
-            let is_other_data = unread.error_type == ErrorType::TypeInvalid;
+            let is_other_data = unread.error_type == ErrorType::TypeInvalid && !is_misshapen_manifest(&file.text);
             !is_other_data && !is_kustomization && is_manifest(has_key("apiVersion"), has_key("kind"))
         }
         _ if object.group() == "kustomize.config.k8s.io" => false,
         _ if is_kustomization && object.api_version.is_empty() => false,
         _ => is_manifest(!object.api_version.is_empty(), !object.kind.is_empty()),
     })
+}
+
+/// A bare list of objects, or keys without a space after their colon, which YAML reads as one string. Other lists, such
+/// as patches and playbooks, hold objects only further in.
+fn is_misshapen_manifest(text: &str) -> bool {
+    let is_object = |item: &Node| item.get("apiVersion").is_some() && item.get("kind").is_some();
+    let mut documents = Text::new(text).documents(Limits::default()).flatten();
+    documents.any(|node| node.as_str().is_some() || node.items().iter().any(is_object))
 }
 
 fn not_text(text: &str) -> FieldError {

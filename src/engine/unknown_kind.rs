@@ -45,19 +45,32 @@ impl Lookup<'_> {
             refuse("apiVersion", api_version, &was_removed(removal, kind, elsewhere));
         } else if let Some(elsewhere) = elsewhere {
             refuse("apiVersion", api_version, &self.is_of_another_release(elsewhere));
+        } else if kind == "List" {
+            refuse(
+                "kind",
+                kind,
+                &"a List is judged by its items; give it a list of items, and send it to ValidateBundle",
+            );
         } else if may_skip {
         } else if let Some(meant) = self.namesake(object) {
             refuse("apiVersion", api_version, &format_args!("use {:?} for the kind {kind}", meant.info.api_version));
         } else if let Some(meant) = nearest(kind, self.neighbours(object).map(|entry| entry.info.kind.as_str())) {
             refuse("kind", kind, &format_args!("there is no such kind; did you mean {meant:?}?"));
         } else {
-            refuse("kind", kind, &"this kind is not known; for a custom resource, pass its definition with --crds");
+            refuse(
+                "kind",
+                kind,
+                &"this kind is not known; for a custom resource, pass a valid definition of it with --crds",
+            );
         }
     }
 
     fn is_of_another_release(&self, entry: &Entry) -> impl Display {
         fmt::from_fn(move |f| {
-            write!(f, "Kubernetes {} does not have this; ", self.release.name())?;
+            match self.release {
+                Release::V1_34 => write!(f, "Kubernetes {} does not have this; ", self.release.name())?,
+                older => write!(f, "only a few kinds of Kubernetes {} are known, and this is none; ", older.name())?,
+            }
             if let Some(own) = self.registry.of_kind(&entry.info.kind).find(|own| own.is_in(self.release)) {
                 write!(f, "use {:?}, or ", own.info.api_version)?;
             }

@@ -162,8 +162,11 @@ impl Verdict {
         };
         let causes: Vec<_> = self.errors.iter().map(cause).collect();
         let ObjectReference { kind, name, .. } = &self.object;
-        let mut message =
-            if kind.is_empty() { "the document is invalid".to_owned() } else { format!("{kind} {name:?} is invalid") };
+        let mut message = match self.position {
+            _ if !kind.is_empty() => format!("{kind} {name:?} is invalid"),
+            Some(Position { line, column }) => format!("the document is invalid at line {line}, column {column}"),
+            None => "the document is invalid".to_owned(),
+        };
         for (index, StatusCause { field, message: why, .. }) in causes.iter().enumerate() {
             message.extend([
                 if index == 0 { ": " } else { " | " },

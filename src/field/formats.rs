@@ -84,8 +84,8 @@ pub const WILDCARD_SUBDOMAIN: Format = Format {
 /// The form of label keys, annotation keys, finalizers and the like.
 pub const QUALIFIED_NAME: Format = Format {
     max_len: usize::MAX,
-    matches: |text| match text.split_once('/') {
-        Some((prefix, name)) => DNS_SUBDOMAIN.accepts(prefix) && is_name_part(name),
+    matches: |text| match text.bytes().position(|byte| byte == b'/') {
+        Some(slash) => DNS_SUBDOMAIN.accepts(&text[..slash]) && is_name_part(&text[slash + 1..]),
         None => is_name_part(text),
     },
     hint: "use up to 63 letters, digits, '-', '_' and '.', starting and ending with a letter or digit, \
@@ -183,7 +183,9 @@ fn is_label(text: &str) -> bool {
 }
 
 fn is_subdomain(text: &str) -> bool {
-    text.split('.').all(is_label)
+    let is_dot_misplaced =
+        |&[a, b]: &[u8; 2]| (a == b'.' || b == b'.') && !is_in(a, LOWER_OR_DIGIT) && !is_in(b, LOWER_OR_DIGIT);
+    is_word(text, LOWER_OR_DIGIT, LOWER_OR_DIGIT | DASH | DOT) && !text.as_bytes().array_windows().any(is_dot_misplaced)
 }
 
 fn is_name_part(text: &str) -> bool {

@@ -63,8 +63,8 @@ impl<'a> Piece<'a> {
     }
 }
 
-fn line_after(line: u32, passed: &str) -> u32 {
-    line.saturating_add(memchr_iter(b'\n', passed.as_bytes()).count().try_into().unwrap_or(u32::MAX))
+pub(super) fn line_after(line: u32, passed: impl AsRef<[u8]>) -> u32 {
+    line.saturating_add(memchr_iter(b'\n', passed.as_ref()).count().try_into().unwrap_or(u32::MAX))
 }
 
 struct Documents<'a> {
@@ -102,7 +102,9 @@ impl<'a> Documents<'a> {
             (self.next, line)
         });
         let start = separator.map_or(self.next, |(at, line)| at + 3 + line.len());
-        let rest = &self.text[start..];
+        // Files that were joined keep their byte-order marks.
+        let rest = self.text[start..].trim_start_matches('\u{feff}');
+        let start = self.text.len() - rest.len();
         let len =
             if rest.starts_with("---") { Some(0) } else { memmem::find(rest.as_bytes(), b"\n---").map(|at| at + 1) };
         let end = len.map_or(self.text.len(), |len| start + len);

@@ -1,7 +1,9 @@
 //! From an error's path to a line and column.
 
+use memchr::memrchr;
+
 use super::{
-    documents::Text,
+    documents::{Text, line_after},
     tree::{Node, Place},
 };
 use crate::field::Position;
@@ -36,11 +38,9 @@ fn milestones(bytes: &[u8]) -> Vec<Position> {
 }
 
 fn advance(from: Position, bytes: &[u8]) -> Position {
-    bytes.iter().fold(from, |Position { line, column }, byte| match byte {
-        b'\n' => Position { line: line.saturating_add(1), column: 1 },
-        0x80..0xc0 => Position { line, column }, // The rest of a character.
-        _ => Position { line, column: column.saturating_add(1) },
-    })
+    let (column, last_line) = memrchr(b'\n', bytes).map_or((from.column, bytes), |end| (1, &bytes[end + 1..]));
+    let characters = last_line.iter().filter(|byte| !matches!(byte, 0x80..0xc0)).count();
+    Position { line: line_after(from.line, bytes), column: column.saturating_add(characters as u32) }
 }
 
 impl Node<'_> {
@@ -77,6 +77,12 @@ impl Node<'_> {
             && let Some(item) = index.parse().ok().and_then(|index: usize| self.items().get(index))
         {
             return Some((item, rest));
+        }
+        // The server merges a Secret's `stringData` into `data` before it looks at the keys.
+        if let Some(key) = path.strip_prefix("data").filter(|key| key.starts_with('['))
+            && let Some(found) = self.get("stringData").and_then(|written| written.step(key))
+        {
+            return Some(found);
         }
         // Keys may hold dots and brackets, so the longest key that fits is the one meant.
         let after = |key: &str| match path.strip_prefix('[') {

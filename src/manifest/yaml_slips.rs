@@ -6,12 +6,21 @@ use crate::field::{ErrorType, Position};
 /// Replaces a syntax error in `section` when a known slip explains it.
 pub fn explain(error: Unreadable, section: &str, first_line: u32) -> Unreadable {
     let (ErrorType::Syntax, Place::At(stop)) = (error.error_type, error.place) else { return error };
-    let slip = (first_line..=stop.line).zip(section.lines()).find_map(|(line, text)| {
-        let (offset, why) = slip(text, stop.line - line)?;
+    let slip = (first_line..u32::MAX).zip(section.lines()).find_map(|(line, text)| {
+        let (offset, why) = control_character(text).or_else(|| slip(text, stop.line.checked_sub(line)?))?;
         let column = u32::try_from(text[..offset].chars().count() + 1).ok()?;
         Some(Unreadable::syntax(why, Place::At(Position { line, column })))
     });
     slip.unwrap_or(error)
+}
+
+/// The parser finds these as it fills its buffer, so it knows no place for them.
+fn control_character(line: &str) -> Option<(usize, &'static str)> {
+    let is_refused = |letter: char| letter.is_control() && !matches!(letter, '\t' | '\r' | '\u{85}');
+    line.match_indices(is_refused).next().map(|(offset, letter)| match letter {
+        "\0" => (offset, "this is a NUL, as in UTF-16 without a byte-order mark; save the text as UTF-8"),
+        _ => (offset, "this is an invisible control character; remove it, or write it as an escape in double quotes"),
+    })
 }
 
 /// A slip in a line that is `distance` lines before the one where the parser gave up, and its offset.

@@ -9,10 +9,12 @@ use tracing::level_filters::LevelFilter;
 pub struct Config {
     /// The address for gRPC and gRPC-Web
     #[arg(long, env = "KUBEVERDICT_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:50051")]
+    #[arg(value_parser = address)]
     pub listen: SocketAddr,
 
     /// The address for /v1/validate, /healthz, /readyz and /metrics
     #[arg(long, env = "KUBEVERDICT_HTTP_LISTEN", value_name = "ADDRESS", default_value = "127.0.0.1:8080")]
+    #[arg(value_parser = address)]
     pub http_listen: SocketAddr,
 
     /// How many threads serve connections [default: one per core]
@@ -35,6 +37,10 @@ pub struct Config {
 
     #[command(flatten, next_help_heading = "TLS")]
     pub tls: TlsFiles,
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.parse().or(Err("write an IP address and a port, such as 127.0.0.1:50051, 0.0.0.0:50051 or [::]:50051"))
 }
 
 #[derive(Clone, Copy, ValueEnum)]

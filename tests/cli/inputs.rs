@@ -12,6 +12,8 @@ fn the_exit_code_tells_valid_from_invalid_from_trouble() {
         ("good.txt --old missing", 2),
         ("empty", 2),
         ("", 2),
+        ("good.txt --old -", 2),
+        ("--old -", 2),
         ("good.txt --no-such-flag", 2),
         ("good.txt --namespace Not_One", 2),
         ("good.txt --service-cidrs nonsense", 2),
@@ -62,6 +64,42 @@ fn a_folder_is_walked_in_order_and_other_files_are_skipped() {
 }
 
 #[test]
+fn a_broken_manifest_in_a_folder_is_not_skipped() {
+    let utf_16_without_mark = valid().replace('é', "e").chars().flat_map(|letter| [letter, '\0']).collect();
+    for text in [
+        "  apiVersion: v1\n  kind: ConfigMap\n  metadata:\n    name: a\n   data: {}\n".to_owned(),
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}".to_owned(),
+        "apiVersion:v1\nkind:ConfigMap\n".to_owned(),
+        "- {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}".to_owned(),
+        utf_16_without_mark,
+    ] {
+        assert_eq!(Folder::with(&[("a.yaml", &text)]).outcomes("."), ["a.yaml INVALID"], "{text}");
+    }
+    let patch = "- {op: add, path: /items/-, value: {apiVersion: v1, kind: ConfigMap}}";
+    assert_eq!(Folder::with(&[("a.yaml", patch)]).outcomes("."), ["a.yaml SKIPPED"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_dangling_link_is_trouble_unless_it_is_left_out() {
+    let folder = Folder::with(&[("a.yaml", valid())]);
+    for link in ["b.yaml", ".#a.yaml"] {
+        std::os::unix::fs::symlink("gone", folder.0.path().join(link)).unwrap();
+    }
+    assert_eq!(folder.run("check .", "").code, 2);
+    assert_eq!(folder.outcomes(". --exclude b.yaml"), ["a.yaml VALID"]);
+}
+
+#[test]
+fn variables_are_read_as_ci_sets_them() {
+    let (folder, twice) = (Folder::with::<&str>(&[]), format!("{0}---\n{0}", valid()));
+    for (value, code) in [("", 0), ("0", 0), ("false", 0), ("1", 1), ("true", 1)] {
+        let variables = [("KUBEVERDICT_FAIL_ON_WARNINGS", value), ("KUBEVERDICT_OLD", "")];
+        assert_eq!(folder.run_with(&variables, "check", &twice).code, code, "{value}");
+    }
+}
+
+#[test]
 fn encodings_and_line_ends_do_not_change_the_verdict() {
     let marked = format!("\u{feff}{}", BAD_KEY.replace('\n', "\r\n"));
     let utf_16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
@@ -84,6 +122,7 @@ fn old_files_are_paired_by_relative_name() {
     ]);
     assert_eq!(folder.outcomes("--old main/ branch/"), ["branch/a.yaml VALID", "branch/b.yaml INVALID"]);
     assert_eq!(folder.outcomes("--old main/b.yaml branch/a.yaml"), ["branch/a.yaml INVALID"]);
+    assert!(folder.run("check --old main/ branch/", "").out.ends_with("; 2 updates\n"));
 }
 
 #[test]
@@ -92,6 +131,9 @@ fn flags_choose_what_is_judged_and_how_strictly() {
     let folder = Folder::with(&[("bad", BAD_KEY), ("widget", widget), ("extra", &(valid() + "extra: 1"))]);
     for (arguments, outcome) in [
         ("bad --skip Secret,ConfigMap", "bad SKIPPED"),
+        ("bad --skip configmap", "bad SKIPPED"),
+        ("bad --skip v1/ConfigMap", "bad SKIPPED"),
+        ("bad --skip v2/ConfigMap", "bad INVALID"),
         ("widget", "widget INVALID"),
         ("widget --ignore-missing-schemas", "widget SKIPPED"),
         ("extra", "extra INVALID"),

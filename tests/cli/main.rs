@@ -39,10 +39,15 @@ impl Folder {
     }
 
     fn run(&self, arguments: &str, input: &str) -> Run {
+        self.run_with(&[], arguments, input)
+    }
+
+    fn run_with(&self, variables: &[(&str, &str)], arguments: &str, input: &str) -> Run {
         let mut child = Command::new(env!("CARGO_BIN_EXE_kubeverdict"))
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())
             .env_clear()
+            .envs(variables.iter().copied())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())

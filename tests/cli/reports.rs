@@ -39,10 +39,24 @@ fn no_format_shows_a_secret() {
         ("mistyped.yaml", format!("{secret}stringData: [hunter2]\n")),
         ("broken.yaml", format!("{secret}stringData:\n  a: hunter2: x\n")),
         ("one-line.json", one_line.to_string()),
+        ("misspelt.json", one_line.to_string().replace("Secret", "Secrets")),
+        ("cut-short.json", one_line.to_string().replace("}]", "")),
+        ("joined.yaml", format!("{secret}stringData: {{a: hunter2}}\napiVersion: v1\nkind: ConfigMap\n")),
+        ("lone-cr.yaml", format!("{secret}stringData: {{a: hunter2}}\nextra: 1\n").replace('\n', "\r")),
     ]);
     for format in ["text", "json", "sarif", "junit", "github"] {
         let run = folder.run(&format!("check . -o {format}"), "");
         assert!(run.code == 1 && run.out.contains("broken.yaml") && !run.out.contains("hunter2"), "{}", run.out);
+    }
+}
+
+#[test]
+fn every_format_counts_the_errors_that_it_leaves_out() {
+    let keys: String = (0..150).map(|index| format!("  a/{index}: x\n")).collect();
+    let folder =
+        Folder::with(&[("f", format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: a}}\ndata:\n{keys}"))]);
+    for format in ["text", "json", "sarif", "junit", "github"] {
+        assert!(folder.run(&format!("check f -o {format}"), "").out.contains("50 more"), "{format}");
     }
 }
 

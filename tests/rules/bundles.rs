@@ -99,7 +99,8 @@ fn an_object_is_paired_with_the_old_one_of_the_same_source() {
 fn an_old_object_that_cannot_be_used_makes_a_create_with_a_warning() {
     let new = config_map("a", "");
     let other_version = new.replace("v1", "v2");
-    for old in [&[("f", &*other_version)][..], &[("f", "a: b: c")], &[("g", &new), ("h", &new)]] {
+    for old in [&[("f", &*other_version)][..], &[("f", "a: b: c")], &[("dump", "a: b: c")], &[("g", &new), ("h", &new)]]
+    {
         let verdict = update(("f", &new), old);
         assert_eq!((verdict.operation, codes(&verdict)), (Operation::Create, vec!["unusable-old-object"]));
     }

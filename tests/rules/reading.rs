@@ -42,6 +42,13 @@ fn scalars_follow_yaml_1_1() {
 }
 
 #[test]
+fn what_the_parser_or_the_server_cannot_place_is_found() {
+    assert_eq!(placed(&judge(&format!("{HEAD}  # \u{1b}[0m\n"))), [("", ErrorType::Syntax, 5, 5)]);
+    let secret = HEAD.replace("ConfigMap", "Secret") + "data: {a: YQ==}\nstringData:\n  a/b: x\n";
+    assert_eq!(placed(&judge(&secret)), [("data[a/b]", ErrorType::Invalid, 7, 3)]);
+}
+
+#[test]
 fn merge_keys_apply_where_they_stand() {
     let text = format!(
         "{HEAD}  labels: &all {{a: merged, b: merged}}\ndata:\n  a: own\n  <<: [*all, {{a: later, c: later}}]\n  b: own"
@@ -55,6 +62,7 @@ fn a_file_saved_another_way_gives_the_same_object() {
     let json = stored(&clean).to_string();
     for text in [
         format!("\u{feff}{clean}"),
+        format!("# joined\n---\n\u{feff}{clean}"),
         clean.replace('\n', "\r\n"),
         format!("%YAML 1.1\n---\n{clean}...\n"),
         format!("# intro\n--- # first\n---\n{clean}---\n\n"),

@@ -7,6 +7,7 @@ mod sarif;
 mod text;
 
 use std::{
+    borrow::Cow,
     fmt::{self, Display},
     io::{self, Write},
 };
@@ -15,7 +16,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::files::File;
-use crate::{ErrorType, ObjectReference, Position, Status, Summary, Verdict};
+use crate::{ErrorType, ObjectReference, Operation, Position, Status, Summary, Verdict};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {
@@ -36,6 +37,8 @@ pub struct Report<'a> {
     pub verdicts: &'a [Verdict],
     pub summary: Summary,
     pub fail_on_warnings: bool,
+    /// The summary says how many objects were updates, so that old manifests that pair with nothing are noticed.
+    pub counts_updates: bool,
 }
 
 impl Report<'_> {
@@ -75,11 +78,13 @@ impl Report<'_> {
         let Summary { valid, invalid, skipped, warnings } = self.summary;
         let count = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let (objects, files) = (count(self.verdicts.len(), "object"), count(self.files.len(), "file"));
-        writeln!(
-            out,
-            "{objects} in {files}: {valid} valid, {invalid} invalid, {skipped} skipped, {}",
-            count(warnings, "warning")
-        )
+        let warnings = count(warnings, "warning");
+        write!(out, "{objects} in {files}: {valid} valid, {invalid} invalid, {skipped} skipped, {warnings}")?;
+        if self.counts_updates {
+            let updates = self.verdicts.iter().filter(|verdict| verdict.operation == Operation::Update);
+            write!(out, "; {}", count(updates.count(), "update"))?;
+        }
+        writeln!(out)
     }
 }
 
@@ -90,7 +95,7 @@ struct Finding<'a> {
     code: &'static str,
     field: &'a str,
     value: &'a str,
-    detail: &'a str,
+    detail: Cow<'a, str>,
     position: Option<Position>,
 }
 
@@ -105,7 +110,7 @@ impl Display for Finding<'_> {
         for part in [self.field, self.value].iter().filter(|part| !part.is_empty()) {
             write!(f, "{part}: ")?;
         }
-        f.write_str(self.detail)
+        f.write_str(&self.detail)
     }
 }
 
@@ -116,7 +121,7 @@ fn findings(verdict: &Verdict) -> Vec<Finding<'_>> {
         code: code(error.error_type),
         field: &error.field,
         value: &error.bad_value,
-        detail: &error.detail,
+        detail: Cow::Borrowed(&error.detail),
         position: error.position,
     });
     let warnings = verdict.warnings.iter().map(|warning| Finding {
@@ -124,11 +129,19 @@ fn findings(verdict: &Verdict) -> Vec<Finding<'_>> {
         code: warning.code,
         field: &warning.field,
         value: "",
-        detail: &warning.detail,
+        detail: Cow::Borrowed(&warning.detail),
         position: warning.position,
     });
     let mut findings: Vec<_> = errors.chain(warnings).collect();
     findings.sort_by_key(|finding| finding.position);
+    findings.extend((verdict.omitted_errors > 0).then(|| Finding {
+        is_error: true,
+        code: "omitted-errors",
+        field: "",
+        value: "",
+        detail: format!("has {} more errors", verdict.omitted_errors).into(),
+        position: verdict.position,
+    }));
     findings
 }
 

@@ -17,13 +17,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let has_findings = |verdict: &Verdict| !verdict.errors.is_empty() || !verdict.warnings.is_empty();
 
     for (source, verdicts) in report.by_source().filter(|(_, verdicts)| verdicts.iter().any(has_findings)) {
-        let (mut excerpts, path) = (Excerpts::new(texts.get(source).unwrap_or(&""), verdicts), printable(source));
+        let (excerpts, path) = (Excerpts::new(texts.get(source).unwrap_or(&""), verdicts), printable(source));
         for (index, verdict) in verdicts.iter().enumerate() {
             for finding in findings(verdict) {
-                writeln!(out, "{}\n", renderer.render(&[message(&finding, verdict, &path, &mut excerpts, index)]))?;
-            }
-            if verdict.omitted_errors > 0 {
-                writeln!(out, "{} has {} more errors\n", printable(&title(&verdict.object)), verdict.omitted_errors)?;
+                writeln!(out, "{}\n", renderer.render(&[message(&finding, verdict, &path, &excerpts, index)]))?;
             }
         }
     }
@@ -34,7 +31,7 @@ fn message<'a>(
     finding: &Finding,
     verdict: &Verdict,
     path: &'a str,
-    excerpts: &mut Excerpts<'a>,
+    excerpts: &Excerpts<'a>,
     index: usize,
 ) -> Group<'a> {
     let change = if verdict.operation == Operation::Update { " (update)" } else { "" };
@@ -42,7 +39,7 @@ fn message<'a>(
     let heading = printable(&format!("{}{change}{separator}{}", title(&verdict.object), finding.field));
     let level = if finding.is_error { Level::ERROR } else { Level::WARNING };
     let heading = level.primary_title(heading).id(finding.code);
-    let detail = printable(finding.detail);
+    let detail = printable(&finding.detail);
 
     let mut origin = Origin::path(path);
     if let Some(position) = finding.position {

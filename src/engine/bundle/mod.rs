@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     field::Warning,
-    manifest::{Limits, Piece, Text},
+    manifest::{Limits, Node, Piece, Text},
     rules::allocation::Pool,
 };
 use allowance::Allowance;
@@ -140,8 +140,8 @@ impl Run<'_> {
     }
 
     fn document(&self, document: &Document, source: &str, pool: &RefCell<Pool>) -> Result<Verdict, RequestError> {
-        let kind = document.tree.as_ref().map_or("", |node| node.text_of("kind"));
-        let mut verdict = if self.bundle.skip_kinds.iter().any(|skipped| skipped == kind) {
+        let is_skipped = |node| self.bundle.skip_kinds.iter().any(|skipped| is_of_kind(node, skipped));
+        let mut verdict = if document.tree.as_ref().is_ok_and(is_skipped) {
             self.judge.skip(document)
         } else {
             self.create_or_update(document, source, pool)?
@@ -169,4 +169,12 @@ impl Run<'_> {
             }
         }
     }
+}
+
+/// `name` is a kind in any letter case, alone or after its apiVersion and a `/`.
+fn is_of_kind(object: &Node, name: &str) -> bool {
+    let (api_version, kind) = name.trim().rsplit_once('/').unwrap_or(("", name.trim()));
+    !kind.is_empty()
+        && object.text_of("kind").eq_ignore_ascii_case(kind)
+        && (api_version.is_empty() || object.text_of("apiVersion") == api_version)
 }

@@ -14,6 +14,8 @@ pub(super) struct OldObjects<'a> {
     found: HashMap<ObjectReference, HashMap<&'a str, Document<'a>>>,
     /// Sources with a document that could not be read, and so might be anything's counterpart.
     broken_sources: HashSet<&'a str>,
+    /// One of them has no new source of its name, as a dump of a cluster has none, so it might hold any object.
+    has_broken_stray: bool,
 }
 
 pub(super) enum Counterpart<'a> {
@@ -46,7 +48,11 @@ impl<'a> OldObjects<'a> {
                 }
             }
         }
-        Ok(old)
+        let mut strays = old.broken_sources.clone();
+        for source in bundle.sources {
+            strays.remove(source.name);
+        }
+        Ok(Self { has_broken_stray: !strays.is_empty(), ..old })
     }
 
     pub fn counterpart(&self, judge: &Judge, new: &Document, source: &str) -> Counterpart<'_> {
@@ -64,6 +70,9 @@ impl<'a> OldObjects<'a> {
                 Some((1, Some(only))) => only,
                 Some(_) => {
                     return Counterpart::Unusable("several old sources hold it, and none has this source's name");
+                }
+                None if self.has_broken_stray => {
+                    return Counterpart::Unusable("an old document cannot be read, and may be this object's");
                 }
                 None => return Counterpart::None,
             },

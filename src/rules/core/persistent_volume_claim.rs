@@ -169,7 +169,8 @@ fn size_stays_above_capacity(e: &mut Errors, new: &PersistentVolumeClaim, old: &
         [&*new.spec.resources.requests, &old.spec.resources.requests, &old.status.capacity]
             .map(|sizes| sizes.get("storage").cloned().unwrap_or_default());
     if size < old_size && size <= capacity {
-        let why = format_args!("a volume cannot shrink; keep {old_size}, or ask for more than its capacity of {capacity}");
+        let why =
+            format_args!("a volume cannot shrink; keep {old_size}, or ask for more than its capacity of {capacity}");
         e.forbidden(SPEC.field("resources.requests.storage"), why);
     }
 }

@@ -92,7 +92,7 @@ fn queuing(e: &mut Errors, at: Path, queuing: &QueuingConfiguration) {
     e.between(at.field("queues"), queues, 1, MAX_QUEUES);
     let largest_hand = queues.min((HASH_BITS / f64::from(queues).log2()) as i32);
     if e.at_least(at.field("handSize"), hand_size, 1) && hand_size > largest_hand {
-        let why = format_args!("with queues at {queues}, use {} or less", largest_hand.max(0));
+        let why = format_args!("with queues at {queues}, use at most {}", largest_hand.max(0));
         e.invalid(at.field("handSize"), hand_size, why);
     }
 }

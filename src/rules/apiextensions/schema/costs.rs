@@ -55,7 +55,7 @@ impl Costs {
 
     pub fn add(&mut self, e: &mut Errors, at: Path, cost: u64) {
         if self.limits_each && cost > MAX_EXPRESSION_COST {
-            e.forbidden(at, format_args!("may cost {cost}, where {MAX_EXPRESSION_COST} is the limit; {ADVICE}"));
+            e.forbidden(at, excess(cost, MAX_EXPRESSION_COST));
         }
         self.total = self.total.saturating_add(cost);
         if cost >= MAX_SCHEMA_COST / 100 {
@@ -67,15 +67,19 @@ impl Costs {
 
     pub fn check_total(&self, e: &mut Errors, root: Path) {
         if self.total > MAX_SCHEMA_COST {
-            let total = self.total;
-            e.forbidden(
-                root,
-                format_args!("its rules may cost {total}, where {MAX_SCHEMA_COST} is the limit; {ADVICE}"),
-            );
+            e.forbidden(root, format_args!("its rules {}", excess(self.total, MAX_SCHEMA_COST)));
             for (_, path) in self.costliest.iter().filter(|(cost, _)| !self.limits_each || *cost <= MAX_EXPRESSION_COST)
             {
                 e.forbidden(Root(path), "is among the costliest of a schema whose rules cost too much in all");
             }
         }
+    }
+}
+
+fn excess(cost: u64, limit: u64) -> String {
+    if cost == u64::MAX {
+        format!("may cost without bound; {ADVICE}, and loop over or compare only values whose size those bound")
+    } else {
+        format!("may cost {cost}, where {limit} is the limit; {ADVICE}")
     }
 }

@@ -149,12 +149,17 @@ impl Checker<'_> {
         let Some(factor) = schema.multiple_of else { return };
         let is_multiple = match node.value {
             Value::Int(number) => truncate(factor) > 0 && number % truncate(factor) == 0,
-            Value::Float(number) => factor > 0.0 && is_nearly_whole(number / factor),
+            // The server rounds differently for a factor below 1.
+            Value::Float(number) if factor < 1.0 => factor > 0.0 && is_nearly_whole(1.0 / factor * number),
+            Value::Float(number) => is_nearly_whole(number / factor),
             _ => true,
         };
         if !is_multiple {
-            let is_whole = matches!(node.value, Value::Int(_));
-            let odd = if is_whole && factor.fract() != 0.0 { ", less its fraction for a whole number" } else { "" };
+            let odd = match node.value {
+                _ if factor.fract() == 0.0 => "",
+                Value::Int(_) => ", less its fraction for a whole number",
+                _ => "; the server divides in binary, and so refuses some true multiples",
+            };
             self.fault(at, ErrorType::Invalid, Some(node), format_args!("use a multiple of {factor}{odd}"));
         }
     }
@@ -165,11 +170,11 @@ fn truncate(number: f64) -> i64 {
     if number >= i64::MAX as f64 { i64::MIN } else { number as i64 }
 }
 
-/// The server allows for rounding, up to the largest whole number that a double holds exactly.
+/// The server allows for rounding only just above a positive whole number, up to the largest that a double holds
+/// exactly. So 19.99 is no multiple of 0.01.
 fn is_nearly_whole(number: f64) -> bool {
     const LARGEST: f64 = ((1_u64 << 53) - 1) as f64;
-    let (size, whole) = (number.abs(), number.abs().round());
-    size <= LARGEST && (size == whole || (size - whole).abs() < 1e-9 * (size + whole))
+    number.abs() <= LARGEST && (number.fract() == 0.0 || (number > 1.0 && number.fract() < 2e-9 * number))
 }
 
 /// The server converts a number to the type of each choice before it compares them. Null is never a choice.

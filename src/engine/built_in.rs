@@ -118,7 +118,7 @@ impl<T: Kind<Edition>, Edition> BuiltIn<T, Edition> {
                 object.set_status(status.clone());
             }
             if object.metadata().is_none_or(|metadata| metadata.resource_version.is_empty()) {
-                object.inherit(old);
+                object.inherit(old, case.old.is_some_and(metadata::is_live));
             }
             object.prepare_update(old, case.context);
         }

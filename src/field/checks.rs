@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::{Change, Choices, DidYouMean, Errors, Format, Path, Seen};
-use crate::model::Viewed;
+use crate::model::{Given, Map, Viewed};
 
 impl Errors {
     /// Required when the text is empty.
@@ -137,6 +137,13 @@ impl Errors {
     /// The same as `immutable`, where the server says Forbidden.
     pub fn frozen<T: PartialEq + Viewed>(&mut self, at: Path, new: &T, old: &T) -> bool {
         self.frozen_within(at, at, new, old)
+    }
+
+    /// Goes with `frozen`, where the server compares a map with the stored one without regard to their meaning.
+    pub fn frozen_unset<T>(&mut self, at: Path, new: &Given<Map<T>>, old: &Map<T>) {
+        if new.given && new.is_empty() && old.is_empty() {
+            self.forbidden(at, "the server stores no empty map, and takes {} for a change; leave it out");
+        }
     }
 
     /// The same as `frozen`, where the server reports a change of `part` at `at`.

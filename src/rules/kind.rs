@@ -45,7 +45,8 @@ pub trait Kind<Edition = ()>: Object + Decode {
     fn assume_stored(&mut self, _cx: &Context) {}
 
     /// Takes over what the cluster filled in on the old object. Runs when the new one has no `resourceVersion`.
-    fn inherit(&mut self, _old: &Self) {}
+    /// Unless the old one `is_live`, its author wrote all that creation did not generate.
+    fn inherit(&mut self, _old: &Self, _is_live: bool) {}
 
     /// Drops gated fields that the old object does not use, and keeps what an update cannot set.
     fn prepare_update(&mut self, _old: &Self, _cx: &Context) {}

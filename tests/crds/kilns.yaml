@@ -31,6 +31,7 @@ spec:
                 ramp: {type: number, minimum: 0, exclusiveMinimum: true, maximum: 10, exclusiveMaximum: true}
                 step: {type: integer, multipleOf: 5}
                 tolerance: {type: number, multipleOf: 0.1}
+                share: {type: number, multipleOf: 0.01}
                 phases: {type: integer, enum: [1, 3]}
                 vented: {type: boolean}
                 serial: {type: string, minLength: 2, maxLength: 4, pattern: '^[a-z]\w*$'}

@@ -4,9 +4,12 @@ use crate::{
     custom::sorted,
     field::Format,
     manifest::{Decoder, FieldValidation, Node},
-    model::meta_v1::ObjectMeta,
+    model::meta_v1::{ManagedFieldsEntry, ObjectMeta},
     rules::prelude::*,
 };
+
+const MAX_MANAGER_BYTES: usize = 128;
+const MAX_SUBRESOURCE_BYTES: usize = 256;
 
 pub const KIND_NAME: Format = Format {
     max_len: LETTER_LABEL.max_len,
@@ -40,4 +43,22 @@ pub fn resource(e: &mut Errors, at: Path, object: &Node) {
         e.format(at.field("generateName"), &metadata.generate_name, &PATH_SEGMENT);
     }
     meta::besides_name(e, at, &metadata);
+    for (at, entry) in at.field("managedFields").each(&metadata.managed_fields) {
+        managed_fields(e, at, entry);
+    }
+}
+
+/// The server rewrites those of the outer object before it validates, but not these.
+fn managed_fields(e: &mut Errors, at: Path, entry: &ManagedFieldsEntry) {
+    if !matches!(&*entry.operation, "Apply" | "Update") {
+        e.invalid(at.field("operation"), &entry.operation, "use \"Apply\" or \"Update\"");
+    }
+    if !matches!(&*entry.fields_type, "" | "FieldsV1") {
+        e.invalid(at.field("fieldsType"), &entry.fields_type, "use \"FieldsV1\"");
+    }
+    e.max_bytes(at.field("manager"), &entry.manager, MAX_MANAGER_BYTES);
+    if entry.manager.contains(|letter: char| letter.is_control() || (letter.is_whitespace() && letter != ' ')) {
+        e.invalid(at.field("manager"), &entry.manager, "use only printable characters");
+    }
+    e.max_bytes(at.field("subresource"), &entry.subresource, MAX_SUBRESOURCE_BYTES);
 }

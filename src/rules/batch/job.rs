@@ -49,9 +49,9 @@ impl Kind for Job {
         pod::drop_gated(&mut self.spec.template, None);
     }
 
-    fn inherit(&mut self, old: &Self) {
+    fn inherit(&mut self, old: &Self, is_live: bool) {
         // Applying a parallelism keeps the one completion that a Job without either was given.
-        let may_be_default = old.spec.parallelism == Some(1) || !old.metadata.resource_version.is_empty();
+        let may_be_default = old.spec.parallelism == Some(1) || is_live;
         if old.spec.completions == Some(1) && may_be_default {
             self.spec.completions.get_or_insert(1);
         }

@@ -24,6 +24,7 @@ impl Kind for ConfigMap {
             e.frozen(Root("immutable"), &self.immutable, &old.immutable);
             e.frozen(Root("data"), &self.data, &old.data);
             e.frozen(Root("binaryData"), &self.binary_data, &old.binary_data);
+            e.frozen_unset(Root("binaryData"), &self.binary_data, &old.binary_data);
         }
         self.validate(e, cx);
     }

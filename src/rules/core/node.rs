@@ -32,7 +32,10 @@ impl Kind for Node {
     }
 
     /// What controllers assign to a node.
-    fn inherit(&mut self, old: &Self) {
+    fn inherit(&mut self, old: &Self, is_live: bool) {
+        if !is_live {
+            return;
+        }
         if self.spec.pod_cidrs.is_empty() {
             self.spec.pod_cidr.clone_from(&old.spec.pod_cidr);
             self.spec.pod_cidrs.clone_from(&old.spec.pod_cidrs);

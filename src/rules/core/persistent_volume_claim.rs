@@ -36,7 +36,10 @@ impl Kind for PersistentVolumeClaim {
         status.current_volume_attributes_class_name = attributes_class(spec).map(str::to_owned);
     }
 
-    fn inherit(&mut self, old: &Self) {
+    fn inherit(&mut self, old: &Self, is_live: bool) {
+        if !is_live {
+            return;
+        }
         default_text(&mut self.spec.volume_name, &old.spec.volume_name);
         if self.spec.storage_class_name.is_none() {
             self.spec.storage_class_name.clone_from(&old.spec.storage_class_name);

@@ -53,6 +53,7 @@ impl Kind for Secret {
         if old.immutable == Some(true) {
             e.frozen(Root("immutable"), &self.immutable, &old.immutable);
             e.frozen(DATA, &self.data, &old.data);
+            e.frozen_unset(DATA, &self.data, &old.data);
         }
         self.validate(e, cx);
     }

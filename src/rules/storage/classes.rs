@@ -36,9 +36,7 @@ impl Kind for StorageClass {
         self.validate(e, cx);
         e.frozen(Root("provisioner"), &self.provisioner, &old.provisioner);
         e.frozen(Root("parameters"), &self.parameters, &old.parameters);
-        if self.parameters.given && self.parameters.is_empty() && old.parameters.is_empty() {
-            e.forbidden(Root("parameters"), "the server stores no empty map, and takes {} for a change; leave it out");
-        }
+        e.frozen_unset(Root("parameters"), &self.parameters, &old.parameters);
         e.frozen(Root("reclaimPolicy"), &self.reclaim_policy, &old.reclaim_policy);
         e.immutable(Root("volumeBindingMode"), &self.volume_binding_mode, &old.volume_binding_mode);
     }

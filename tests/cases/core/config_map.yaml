@@ -16,6 +16,9 @@ cases:
   - name: data may change
     old: {}
     object: {data: {mode: slow}}
+  - name: a stray character is named
+    object: {data: {"a:b": x}}
+    errors: ["data[a:b] Invalid: cannot hold ':'"]
   - name: immutable data may not
     old: {immutable: true}
     object: {data: {mode: slow}}
@@ -23,6 +26,10 @@ cases:
   - name: binary data counts towards the size, and has the same keys
     object: {data: {mode: {$repeat: 1048576, text: a}}, binaryData: {"a b": aGk=}}
     errors: ["[] TooLong", "binaryData[a b] Invalid"]
+  - name: absent immutable binary data may not be written as an empty map
+    old: {immutable: true}
+    object: {immutable: true, binaryData: {}}
+    errors: ["binaryData Forbidden: no empty map"]
   - name: immutable binary data may not change, but the labels may
     old: {immutable: true}
     object: {immutable: true, binaryData: {logo: aGk=}, metadata: {labels: {team: web}}}

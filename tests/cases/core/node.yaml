@@ -73,6 +73,9 @@ cases:
     unconfirmed: the server leaves this merge to kubectl apply
     old: {metadata: {uid: one}, spec: {podCIDR: 10.1.0.0/24, providerID: "cloud://1"}}
     contains: {spec: {podCIDRs: [10.1.0.0/24], providerID: "cloud://1"}}
+  - name: but not from another manifest
+    old: {spec: {providerID: "cloud://1"}}
+    errors: [spec.providerID Forbidden]
   - name: a repeated address blocks every update
     old: {status: {addresses: [{type: Hostname, address: a}, {type: Hostname, address: a}]}}
     errors: ["status.addresses[1] Duplicate"]

@@ -119,6 +119,10 @@ cases:
       metadata: {annotations: {pv.kubernetes.io/bind-completed: "yes"}, finalizers: [kubernetes.io/pvc-protection]}
       spec: {volumeName: disk-1, storageClassName: fast}
     unconfirmed: the server takes a whole object, not a manifest
+  - name: what the author wrote is not inherited
+    each: [{storageClassName: fast}, {volumeName: disk-1}]
+    old: {spec: $each}
+    errors: [spec Forbidden]
   - name: a stored object inherits nothing
     old: {spec: {volumeName: disk-1}}
     object: {metadata: {resourceVersion: "7"}}

@@ -48,6 +48,10 @@ cases:
   - name: immutable data may be spelled another way
     old: {immutable: true}
     object: {immutable: true, data: null, stringData: {token: hi}}
+  - name: absent immutable data may not be written as an empty map
+    old: {immutable: true, data: null}
+    object: {immutable: true, data: {token: null}}
+    errors: ["data Forbidden: no empty map"]
   - name: immutable data may not change
     old: {immutable: true}
     object: {immutable: false, stringData: {token: ho}}

@@ -71,6 +71,14 @@ cases:
   - name: multiples
     object: {spec: {step: 7, tolerance: 0.35}}
     errors: [spec.step Invalid, spec.tolerance Invalid]
+  - name: a quotient just below a whole number is refused
+    object: {spec: {share: 19.99}}
+    errors: ["spec.share Invalid: binary"]
+  - name: one just above is not
+    object: {spec: {share: 0.07}}
+  - name: unless it is negative
+    object: {spec: {share: -0.07}}
+    errors: [spec.share Invalid]
   - name: for a whole number the factor loses its fraction
     object: {spec: {tolerance: 1}}
     errors: [spec.tolerance Invalid]
@@ -111,6 +119,18 @@ cases:
   - name: but a type
     object: {spec: {template: {}}}
     errors: [spec.template.apiVersion Required, spec.template.kind Required]
+  - name: and valid managed fields
+    object:
+      spec:
+        template:
+          apiVersion: v1
+          kind: Pod
+          metadata: {managedFields: [{operation: Patch, fieldsType: V2, manager: "a\tb", subresource: {$repeat: 257, text: a}}]}
+    errors:
+      - spec.template.metadata.managedFields[0].operation Invalid
+      - spec.template.metadata.managedFields[0].fieldsType Invalid
+      - spec.template.metadata.managedFields[0].manager Invalid
+      - spec.template.metadata.managedFields[0].subresource TooLong
   - name: and valid metadata
     object: {spec: {template: {apiVersion: a/b/c, kind: 1Pod, metadata: {name: a/b, namespace: A}}}}
     errors:

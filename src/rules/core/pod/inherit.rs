@@ -7,19 +7,23 @@ const DEFAULT_ACCOUNT: &str = "default";
 const TOKEN_VOLUME_PREFIX: &str = "kube-api-access-";
 const TAINTS_TOLERATED_BY_DEFAULT: &[&str] = &["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"];
 
-pub fn from_stored(pod: &mut Pod, old: &Pod) {
-    let (spec, is_live) = (&mut pod.spec, !old.metadata.resource_version.is_empty());
-    let old = &old.spec;
+/// What every new pod gets.
+pub fn from_creation(pod: &mut Pod, old: &PodSpec) {
+    let spec = &mut pod.spec;
     label_keys::inherit_merged(spec, old);
     profiles::adopt_app_armor_annotations(spec, &pod.metadata.annotations);
-    if spec.node_name.is_empty() {
-        spec.node_name.clone_from(&old.node_name);
-    }
     if spec.service_account_name.is_empty() && old.service_account_name == DEFAULT_ACCOUNT {
         (spec.service_account_name, spec.service_account) = (DEFAULT_ACCOUNT.into(), DEFAULT_ACCOUNT.into());
     }
+}
+
+/// What admission, the scheduler and `kubectl debug` add.
+pub fn from_cluster(spec: &mut PodSpec, old: &PodSpec) {
+    if spec.node_name.is_empty() {
+        spec.node_name.clone_from(&old.node_name);
+    }
     // A service account lends its pull secrets to a pod that has none.
-    if spec.image_pull_secrets.is_empty() && is_live {
+    if spec.image_pull_secrets.is_empty() {
         spec.image_pull_secrets.clone_from(&old.image_pull_secrets);
     }
     if spec.ephemeral_containers.is_empty() {

@@ -41,8 +41,11 @@ impl Kind for Pod {
         }
     }
 
-    fn inherit(&mut self, old: &Self) {
-        inherit::from_stored(self, old);
+    fn inherit(&mut self, old: &Self, is_live: bool) {
+        inherit::from_creation(self, &old.spec);
+        if is_live {
+            inherit::from_cluster(&mut self.spec, &old.spec);
+        }
     }
 
     fn prepare_update(&mut self, old: &Self, _: &Context) {

@@ -114,6 +114,9 @@ cases:
     object: {metadata: {resourceVersion: "7"}}
     errors: [spec Forbidden, spec.tolerations Forbidden]
     unconfirmed: *inherits
+  - name: a node that the author chose is not inherited
+    old: {spec: {nodeName: node-1}}
+    errors: ["spec Forbidden: spec.nodeName"]
   - name: a service account that the author chose is not inherited
     old: {spec: {serviceAccountName: builder}}
     errors: ["spec Forbidden: spec.serviceAccountName"]

@@ -1,6 +1,6 @@
 //! A text as a row of documents, split as kubectl splits it, so that a broken one does not hide its neighbours.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use memchr::{memchr, memchr_iter, memmem};
 
@@ -11,6 +11,8 @@ use super::{
     yaml, yaml_slips,
 };
 use crate::field::{ErrorType, Position};
+
+static SEPARATOR: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("\n---"));
 
 /// JSON or YAML text of any number of documents.
 pub struct Text<'a> {
@@ -34,7 +36,7 @@ impl<'a> Text<'a> {
         let text = self.text;
         let piece = move |start: usize, first_line| {
             let from = start.saturating_add(size).min(text.len());
-            let end = memmem::find(&text.as_bytes()[from..], b"\n---").map_or(text.len(), |at| from + at + 1);
+            let end = SEPARATOR.find(&text.as_bytes()[from..]).map_or(text.len(), |at| from + at + 1);
             Piece { text: &text[..end], start, first_line }
         };
         std::iter::successors(Some(piece(0, 1)), move |last| {
@@ -105,8 +107,7 @@ impl<'a> Documents<'a> {
         // Files that were joined keep their byte-order marks.
         let rest = self.text[start..].trim_start_matches('\u{feff}');
         let start = self.text.len() - rest.len();
-        let len =
-            if rest.starts_with("---") { Some(0) } else { memmem::find(rest.as_bytes(), b"\n---").map(|at| at + 1) };
+        let len = if rest.starts_with("---") { Some(0) } else { SEPARATOR.find(rest.as_bytes()).map(|at| at + 1) };
         let end = len.map_or(self.text.len(), |len| start + len);
         self.next = end;
 

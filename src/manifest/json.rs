@@ -14,8 +14,9 @@ pub fn read(text: &str, start: usize, limits: Limits) -> Result<(Node<'_>, usize
     let rest = &text[start..];
     let mut reader = Reader { text, budget: Budget::new(limits), refusal: Cell::new(None) };
     let mut parser = serde_json::Deserializer::from_str(rest);
-    match (Seed { reader: &mut reader, depth: 0 }).deserialize(&mut parser) {
-        Ok(node) => {
+    let mut node = Node::default();
+    match (Seed { reader: &mut reader, node: &mut node, depth: 0 }).deserialize(&mut parser) {
+        Ok(()) => {
             let end = start + parser.into_iter::<de::IgnoredAny>().byte_offset();
             Ok((Node { place: Place::Offset(start), ..node }, end))
         }
@@ -54,88 +55,94 @@ impl Reader<'_> {
     }
 }
 
+/// Fills a node where it will stay. That is quicker than handing it up through the parser's frames.
 struct Seed<'r, 'a> {
     reader: &'r mut Reader<'a>,
+    node: &'r mut Node<'a>,
     depth: usize,
 }
 
 impl<'a> Seed<'_, 'a> {
-    fn inner(&mut self) -> Seed<'_, 'a> {
-        Seed { reader: self.reader, depth: self.depth + 1 }
+    fn inner<'r>(&'r mut self, node: &'r mut Node<'a>) -> Seed<'r, 'a> {
+        Seed { reader: self.reader, node, depth: self.depth + 1 }
     }
 
-    fn scalar<E: de::Error>(self, value: Value<'a>) -> Result<Node<'a>, E> {
-        self.reader.charge(Budget::value).map(|()| value.into())
+    fn scalar<E: de::Error>(self, value: Value<'a>) -> Result<(), E> {
+        self.node.value = value;
+        self.reader.charge(Budget::value)
     }
 }
 
 impl<'a> DeserializeSeed<'a> for Seed<'_, 'a> {
-    type Value = Node<'a>;
+    type Value = ();
 
-    fn deserialize<D: de::Deserializer<'a>>(self, parser: D) -> Result<Node<'a>, D::Error> {
+    fn deserialize<D: de::Deserializer<'a>>(self, parser: D) -> Result<(), D::Error> {
         parser.deserialize_any(self)
     }
 }
 
 impl<'a> Visitor<'a> for Seed<'_, 'a> {
-    type Value = Node<'a>;
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("a JSON value")
     }
 
-    fn visit_unit<E: de::Error>(self) -> Result<Node<'a>, E> {
+    fn visit_unit<E: de::Error>(self) -> Result<(), E> {
         self.scalar(Value::Null)
     }
 
-    fn visit_bool<E: de::Error>(self, value: bool) -> Result<Node<'a>, E> {
+    fn visit_bool<E: de::Error>(self, value: bool) -> Result<(), E> {
         self.scalar(Value::Bool(value))
     }
 
-    fn visit_i64<E: de::Error>(self, value: i64) -> Result<Node<'a>, E> {
+    fn visit_i64<E: de::Error>(self, value: i64) -> Result<(), E> {
         self.scalar(Value::Int(value))
     }
 
-    fn visit_u64<E: de::Error>(self, value: u64) -> Result<Node<'a>, E> {
+    fn visit_u64<E: de::Error>(self, value: u64) -> Result<(), E> {
         self.scalar(value.try_into().map_or(Value::Float(value as f64), Value::Int))
     }
 
-    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Node<'a>, E> {
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<(), E> {
         self.scalar(Value::number(value))
     }
 
-    fn visit_borrowed_str<E: de::Error>(self, text: &'a str) -> Result<Node<'a>, E> {
-        self.reader.charge(|budget| budget.string(text.len()))?;
-        Ok(Node { value: Value::String(text.into()), place: self.reader.place_of(text) })
+    fn visit_borrowed_str<E: de::Error>(self, text: &'a str) -> Result<(), E> {
+        *self.node = Node { value: Value::String(text.into()), place: self.reader.place_of(text) };
+        self.reader.charge(|budget| budget.string(text.len()))
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Node<'a>, E> {
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<(), E> {
         self.reader.charge(|budget| budget.string(text.len()))?;
-        Ok(Value::String(text.to_owned().into()).into())
+        self.node.value = Value::String(text.to_owned().into());
+        Ok(())
     }
 
-    fn visit_seq<A: SeqAccess<'a>>(mut self, mut list: A) -> Result<Node<'a>, A::Error> {
+    fn visit_seq<A: SeqAccess<'a>>(mut self, mut list: A) -> Result<(), A::Error> {
         self.reader.charge(|budget| budget.collection(self.depth))?;
-        let mut items = Vec::new();
-        while let Some(item) = list.next_element_seed(self.inner())? {
-            items.push(item);
+        let (mut items, mut item) = (Vec::new(), Node::default());
+        while list.next_element_seed(self.inner(&mut item))?.is_some() {
+            items.push(std::mem::take(&mut item));
         }
-        Ok(Value::List(items).into())
+        self.node.value = Value::List(items);
+        Ok(())
     }
 
-    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Node<'a>, A::Error> {
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<(), A::Error> {
         self.reader.charge(|budget| budget.collection(self.depth))?;
         let mut entries = Vec::new();
         while let Some(key) = map.next_key_seed(Key)? {
             self.reader.charge(|budget| budget.key(key.len()))?;
-            let mut node = map.next_value_seed(self.inner())?;
+            let Entry { key, node, .. } = entries.push_mut(Entry::new(key, Node::default()));
+            map.next_value_seed(self.inner(node))?;
             if let Cow::Borrowed(key) = key {
                 node.place = self.reader.place_of(key);
             }
-            entries.push(Entry::new(key, node));
         }
-        let place = entries.first().map_or(Place::Unknown, |entry| entry.node.place);
-        Ok(Node { value: Value::map(entries), place })
+        self.node.place = entries.first().map_or(Place::Unknown, |entry| entry.node.place);
+        self.node.value = Value::map(entries);
+        Ok(())
     }
 }
 

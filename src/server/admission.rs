@@ -12,7 +12,9 @@ use super::{SMALL_MESSAGE_BYTES, Shared};
 /// Marks the RESOURCE_EXHAUSTED of overload, which is worth retrying, from that of a request over a limit.
 pub const RETRY_AFTER: &str = "retry-after";
 
+/// Every core writes it, so it has cache lines of its own.
 #[derive(Default)]
+#[repr(align(128))]
 pub struct Admission {
     calls: AtomicUsize,
     bytes: AtomicUsize,
@@ -84,7 +86,9 @@ impl Permit {
 impl Drop for Share {
     fn drop(&mut self) {
         self.state.admission.calls.fetch_sub(1, Relaxed);
-        self.state.admission.bytes.fetch_sub(*self.bytes.get_mut(), Relaxed);
+        if let held @ 1.. = *self.bytes.get_mut() {
+            self.state.admission.bytes.fetch_sub(held, Relaxed);
+        }
     }
 }
 

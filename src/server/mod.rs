@@ -78,8 +78,8 @@ pub fn run(engine: Engine, config: Config) -> Result<(), StartError> {
         state.lifecycle.set_ready(true).await;
         info!(grpc = %grpc_port.address()?, http = %http_port.address()?, version = env!("CARGO_PKG_VERSION"), "serving");
 
-        tokio::spawn(grpc_port.serve(grpc::routes(state), workers.clone(), state));
-        tokio::spawn(http_port.serve(http::routes(state), workers, state));
+        tokio::spawn(grpc_port.serve(grpc::routes, workers.clone(), state));
+        tokio::spawn(http_port.serve(http::routes, workers, state));
         tokio::spawn(state.metrics.keep_up());
         stop.await;
         state.lifecycle.drain(timeouts).await;

@@ -7,13 +7,9 @@ mod retired;
 mod storage;
 mod workloads;
 
-use std::{
-    cell::RefCell,
-    collections::{BTreeMap, HashMap},
-    marker::PhantomData,
-    sync::Arc,
-};
+use std::{cell::RefCell, collections::BTreeMap, marker::PhantomData, sync::Arc};
 
+use foldhash::HashMap;
 use serde::Serialize;
 
 use super::{Options, Release, built_in::BuiltIn, verdict::group_of};
@@ -119,6 +115,7 @@ impl Entry {
 #[derive(Clone, Default)]
 pub(super) struct Registry {
     entries: Vec<Entry>,
+    /// A quick hash is safe here: the seed is random, and no answer shows the order.
     by_kind: HashMap<String, Vec<usize>>,
 }
 

@@ -62,7 +62,9 @@ fn is_usable(id: &HeaderValue) -> bool {
 
 /// 64 random bits tell calls apart; they need not be hard to guess.
 fn new_id() -> HeaderValue {
-    HeaderValue::try_from(format!("{:016x}", fastrand::u64(..))).unwrap_or(HeaderValue::from_static("0"))
+    let bits = fastrand::u64(..);
+    let digits: [u8; 16] = std::array::from_fn(|index| b"0123456789abcdef"[(bits >> (4 * index)) as usize & 15]);
+    HeaderValue::from_bytes(&digits).unwrap_or(HeaderValue::from_static("0"))
 }
 
 /// Makes the span a child of the caller's W3C `traceparent`.

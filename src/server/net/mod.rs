@@ -30,18 +30,14 @@ const STACK_BYTES: usize = 8 << 20;
 /// The pause after a failed accept, as when the process is out of file descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
-/// What a port serves. It is always ready, and is cloned for each connection.
+/// What a port serves. It is always ready. Each connection has its own, so cores share no reference count.
 pub trait PortService:
-    Service<Request<Incoming>, Response = Response<Body>, Error = Infallible, Future: Send + 'static>
-    + Clone
-    + Send
-    + 'static
+    Service<Request<Incoming>, Response = Response<Body>, Error = Infallible, Future: Send + 'static> + Send + 'static
 {
 }
 
 impl<S> PortService for S where
     S: Service<Request<Incoming>, Response = Response<Body>, Error = Infallible, Future: Send + 'static>
-        + Clone
         + Send
         + 'static
 {
@@ -85,7 +81,7 @@ impl Port {
     }
 
     /// Deals connections to the workers in turn, until the drain closes the port.
-    pub async fn serve(self, service: impl PortService, workers: Workers, state: Shared) {
+    pub async fn serve<S: PortService>(self, routes: fn(Shared) -> S, workers: Workers, state: Shared) {
         let slots = Arc::new(Semaphore::new(state.limits.max_connections.get().min(Semaphore::MAX_PERMITS)));
         for worker in workers.0.iter().cycle() {
             let Some(accepted) = state.lifecycle.closing.run_until_cancelled(self.listener.accept()).await else {
@@ -103,7 +99,7 @@ impl Port {
                 state.metrics.shed_connections.increment(1);
                 continue;
             };
-            let connection = connection::serve(socket, self.tls.clone(), service.clone(), state);
+            let connection = connection::serve(socket, self.tls.clone(), routes(state), state);
             let task = async move {
                 let _slot = slot;
                 connection.await;

@@ -1,7 +1,10 @@
 //! Prometheus metrics. Each series is looked up once, and no label takes a value that a caller made up.
 
-use std::{collections::HashMap, sync::OnceLock, time::Duration};
+mod batch;
 
+use std::{sync::OnceLock, time::Duration};
+
+use foldhash::HashMap;
 use metrics::{Counter, Histogram, counter, describe_counter, describe_gauge, describe_histogram, gauge, histogram};
 use metrics_exporter_prometheus::{BuildError, PrometheusBuilder, PrometheusHandle};
 use tonic::Code;
@@ -11,6 +14,7 @@ use super::{
     method::{CODE_NAMES, Method, code_name},
 };
 use crate::{Engine, ErrorType, Outcome, Verdict};
+use batch::{Batches, Sample};
 
 const CALLS: &str = "kubeverdict_calls_total";
 const CALL_DURATION: &str = "kubeverdict_call_duration_seconds";
@@ -34,6 +38,7 @@ const OTHER_KIND: &str = "other";
 
 pub struct Metrics {
     exporter: PrometheusHandle,
+    batches: Batches,
     calls: [[OnceLock<Counter>; CODE_NAMES.len()]; Method::ALL.len()],
     durations: [Histogram; Method::ALL.len()],
     verdicts: HashMap<String, ByOutcome>,
@@ -63,6 +68,7 @@ impl Metrics {
 
         let metrics = Self {
             exporter,
+            batches: Batches::default(),
             calls: Default::default(),
             durations: Method::ALL.map(|method| histogram!(CALL_DURATION, "method" => method.name())),
             verdicts: engine.kinds().map(|info| (info.kind.clone(), ByOutcome::default())).collect(),
@@ -86,13 +92,13 @@ impl Metrics {
             .get_or_init(|| counter!(CALLS, "method" => method.name(), "code" => code_name(code)))
     }
 
-    pub fn count_call(&self, method: Method, code: Code, duration: Duration) {
-        self.calls(method, code).increment(1);
-        self.durations[method as usize].record(duration);
+    pub fn count_call(&'static self, method: Method, code: Code, duration: Duration) {
+        self.batches
+            .add([Sample::Count(self.calls(method, code)), Sample::Time(&self.durations[method as usize], duration)]);
     }
 
     /// Counts a verdict and its errors, and returns its `kind` and `outcome` labels.
-    pub fn count_verdict(&self, verdict: &Verdict) -> (&str, &'static str) {
+    pub fn count_verdict(&'static self, verdict: &Verdict) -> (&'static str, &'static str) {
         let (kind, counters) = match self.verdicts.get_key_value(&verdict.object.kind) {
             Some((kind, counters)) => (kind.as_str(), counters),
             None => (OTHER_KIND, &self.other_verdicts),
@@ -102,12 +108,10 @@ impl Metrics {
             Outcome::Invalid => "invalid",
             Outcome::Skipped => "skipped",
         };
-        counters[verdict.outcome as usize]
-            .get_or_init(|| counter!(VERDICTS, "kind" => kind.to_owned(), "outcome" => outcome))
-            .increment(1);
-        for error in &verdict.errors {
-            self.field_errors(error.error_type).increment(1);
-        }
+        let verdicts = counters[verdict.outcome as usize]
+            .get_or_init(|| counter!(VERDICTS, "kind" => kind.to_owned(), "outcome" => outcome));
+        let errors = verdict.errors.iter().map(|error| self.field_errors(error.error_type));
+        self.batches.add(errors.chain([verdicts]).map(Sample::Count));
         (kind, outcome)
     }
 
@@ -118,6 +122,7 @@ impl Metrics {
 
     /// The text for a scrape.
     pub fn render(&self, admission: &Admission) -> String {
+        self.batches.flush();
         gauge!(CALLS_IN_FLIGHT).set(admission.calls() as f64);
         gauge!(BYTES_IN_FLIGHT).set(admission.bytes() as f64);
         self.exporter.render()

@@ -11,7 +11,12 @@ use bytes::Bytes;
 use http_body_util::{BodyExt, Full};
 use hyper::client::conn::http2::{SendRequest, handshake};
 use hyper_util::rt::{TokioExecutor, TokioIo};
-use tokio::{net::TcpStream, runtime::Runtime, task::JoinSet};
+use tokio::{
+    io::{copy_bidirectional_with_sizes, duplex},
+    net::TcpStream,
+    runtime::Runtime,
+    task::JoinSet,
+};
 
 use crate::{
     apiserver::{Process, free_port},
@@ -22,6 +27,7 @@ use crate::{
 };
 
 const CONNECTIONS: usize = 2;
+const PIPE_BYTES: usize = 64 << 10;
 
 pub struct Service {
     pub process: Process,
@@ -121,7 +127,7 @@ struct Connection {
 impl Connection {
     async fn open(address: &str, load: &Load) -> Self {
         let deadline = Instant::now() + Duration::from_secs(30);
-        let socket = loop {
+        let mut socket = loop {
             match TcpStream::connect(address).await {
                 Ok(socket) => break socket,
                 Err(error) => assert!(Instant::now() < deadline, "{address}: {error}"),
@@ -129,7 +135,11 @@ impl Connection {
             std::thread::sleep(Duration::from_micros(200));
         };
         socket.set_nodelay(true).unwrap();
-        let (sender, connection) = handshake(TokioExecutor::new(), TokioIo::new(socket)).await.unwrap();
+        // h2 makes a system call for each body but the empty call's. Through a pipe, the calls that are ready together
+        // leave together, as they do from grpc-go and nghttp2.
+        let (near, mut far) = duplex(PIPE_BYTES);
+        tokio::spawn(async move { copy_bidirectional_with_sizes(&mut far, &mut socket, PIPE_BYTES, PIPE_BYTES).await });
+        let (sender, connection) = handshake(TokioExecutor::new(), TokioIo::new(near)).await.unwrap();
         tokio::spawn(connection);
         let uri = format!("http://{address}/kubeverdict.v1.ValidationService/{}", load.method).parse().unwrap();
         Self { sender, method: load.method, uri }

@@ -114,7 +114,9 @@ fn rust_type(field: &FieldDescriptor) -> Result<String> {
         Item::MicroTime => "MicroTime",
         Item::Message(message) => &path(message),
     };
-    let whole = match item {
+    let whole = match &item {
+        // Boxed, because a B-tree sets room aside for 11 values at a time, and a schema is large.
+        Item::Message(message) if field.is_map() && message.name() == "JSONSchemaProps" => format!("Map<Box<{name}>>"),
         _ if field.is_map() => format!("Map<{name}>"),
         _ if field.is_list() => format!("Vec<{name}>"),
         // Boxed, so that the many members that an object does not use cost a word each.

@@ -7,7 +7,7 @@ use super::{
     registry::{Case, Findings, Validator},
 };
 use crate::{
-    field::{Errors, Path::Root, Warnings},
+    field::{ErrorType, Errors, Path::Root, Warnings},
     manifest::{Decoder, FieldValidation},
     model::View,
     rules::{Kind, MetadataRules, allocation::Allocator, meta},
@@ -27,7 +27,12 @@ impl<T: Kind<Edition>, Edition> Validator for BuiltIn<T, Edition> {
             meta::drop_repeated_owners(metadata, &mut warnings);
         }
         Self::complete(&mut object, case);
-        let mut old = Self::old_object(&object, case);
+        let mut lenient = Decoder::new(FieldValidation::Ignore);
+        let mut old = case.old.map(|old| Self::as_stored(lenient.read(old, Root("")), &object, case));
+        if lenient.is_out_of_room() {
+            errors.add(Root(""), ErrorType::TooMany, None, &"the old object unfolds past the limit on memory");
+            return Findings { errors, warnings, normalized: None };
+        }
         let allocator = &mut Allocator { network: case.network, pool: &mut case.pool.borrow_mut() };
         if let Some(old) = old.as_mut().filter(|_| case.is_status_update) {
             // The old object is what is kept, and it is not judged.
@@ -60,8 +65,7 @@ impl<T: Kind<Edition>, Edition> BuiltIn<T, Edition> {
     }
 
     /// The old object as a cluster would hold it. It is read leniently, and not judged.
-    fn old_object(new: &T, case: &Case) -> Option<T> {
-        let mut old: T = Decoder::new(FieldValidation::Ignore).read(case.old?, Root(""));
+    fn as_stored(mut old: T, new: &T, case: &Case) -> T {
         Self::complete(&mut old, case);
         if let (Some(metadata), Some(new)) = (old.metadata_mut(), new.metadata())
             && metadata.uid.is_empty()
@@ -75,7 +79,7 @@ impl<T: Kind<Edition>, Edition> BuiltIn<T, Edition> {
                 old.set_status(status);
             }
         }
-        Some(old)
+        old
     }
 
     fn create(object: &mut T, case: &Case, e: &mut Errors, w: &mut Warnings) {

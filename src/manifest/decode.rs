@@ -50,7 +50,13 @@ pub struct Decoder {
     pub warnings: Warnings,
     /// Some value could not be read, so rules would judge an object that nobody wrote.
     pub lost_values: bool,
+    /// The memory that the structs in lists, maps and boxes take.
+    struct_bytes: usize,
 }
+
+/// Two bytes of text can become a struct of a thousand, which an update holds several times over. A definition with
+/// 3 MiB of schemas takes about half of this.
+const MAX_STRUCT_BYTES: usize = 96 << 20;
 
 impl Decoder {
     pub fn new(field_validation: FieldValidation) -> Self {
@@ -65,6 +71,23 @@ impl Decoder {
         let mut value = T::default();
         value.decode(node, at, self);
         value
+    }
+
+    pub fn is_out_of_room(&self) -> bool {
+        self.struct_bytes > MAX_STRUCT_BYTES
+    }
+
+    /// Whether `count` more of a struct may be made. The first refusal is reported.
+    fn has_room_for<T>(&mut self, count: usize, at: Path) -> bool {
+        let had_room = !self.is_out_of_room();
+        self.struct_bytes = self.struct_bytes.saturating_add(count.saturating_mul(size_of::<T>()));
+        if had_room && self.is_out_of_room() {
+            self.lost_values = true;
+            let why =
+                format_args!("with this the object unfolds past the limit of {} MiB; split it", MAX_STRUCT_BYTES >> 20);
+            self.errors.add(at, ErrorType::TooMany, None, &why);
+        }
+        !self.is_out_of_room()
     }
 
     /// Reports a key that is none of `known`.
@@ -334,16 +357,23 @@ impl<T: Decode + Default> Decode for Option<T> {
 
 impl<T: Decode> Decode for Box<T> {
     fn decode(&mut self, node: &Node, at: Path, decoder: &mut Decoder) {
-        (**self).decode(node, at, decoder);
+        if decoder.has_room_for::<T>(1, at) {
+            (**self).decode(node, at, decoder);
+        }
     }
 }
 
 impl<T: Decode + Default> Decode for Vec<T> {
     fn decode(&mut self, node: &Node, at: Path, decoder: &mut Decoder) {
         let Value::List(items) = &node.value else { return decoder.mistyped(node, at, LIST) };
+        if !decoder.has_room_for::<T>(items.len(), at) {
+            return;
+        }
         self.reserve_exact(items.len());
         for (at, item) in at.each(items) {
-            self.push_mut(T::default()).decode(item, at, decoder);
+            if !decoder.is_out_of_room() {
+                self.push_mut(T::default()).decode(item, at, decoder);
+            }
         }
     }
 }
@@ -351,7 +381,14 @@ impl<T: Decode + Default> Decode for Vec<T> {
 impl<T: Decode + Default> Decode for Map<T> {
     fn decode(&mut self, node: &Node, at: Path, decoder: &mut Decoder) {
         let Value::Map(entries) = &node.value else { return decoder.mistyped(node, at, MAP) };
+        // The nodes of a B-tree have room for 11, and may be half empty.
+        if !decoder.has_room_for::<T>((entries.len() * 2).max(11), at) {
+            return;
+        }
         for entry in entries {
+            if decoder.is_out_of_room() {
+                return;
+            }
             let at = at.key(&entry.key);
             decoder.check_repeat(at, entry);
             self.insert(String::from(&*entry.key), decoder.read(&entry.node, at));

@@ -157,6 +157,19 @@ fn limits_hold_in_every_form() {
 }
 
 #[test]
+fn an_object_that_unfolds_into_too_much_memory_is_refused() {
+    let set = |count| {
+        let claims = vec!["{}"; count].join(",");
+        format!(r#"{{"apiVersion": "apps/v1", "kind": "StatefulSet", "spec": {{"volumeClaimTemplates": [{claims}]}}}}"#)
+    };
+    let (small, large) = (set(1), set(240_000));
+    assert_eq!(Vec::from_iter(support::error_keys(&judge(&large))), ["spec.volumeClaimTemplates TooMany"]);
+    let update =
+        Engine::new().validate_update(Input::Manifest(&small), Input::Manifest(&large), "", &Options::default());
+    assert_eq!(Vec::from_iter(support::error_keys(&update.unwrap())), [" TooMany"]);
+}
+
+#[test]
 fn aliases_are_charged_as_expanded() {
     let doubled = |levels, first: &str| {
         (1..levels).fold(format!("a0: &a0 {first}\n"), |text, n| format!("{text}a{n}: &a{n} [*a{0}, *a{0}]\n", n - 1))

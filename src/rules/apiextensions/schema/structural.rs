@@ -97,7 +97,7 @@ fn declared(e: &mut Errors, at: Path, structure: Option<&Props>, clause: &Props)
         return e.required(at, "allOf, anyOf, oneOf or not speaks of this, so declare it here too");
     };
     clause.each_inner(at, &mut |inner_at, link, inner| match link {
-        Link::Property(name) => declared(e, inner_at, structure.properties.get(name), inner),
+        Link::Property(name) => declared(e, inner_at, structure.properties.get(name).map(Box::as_ref), inner),
         Link::Items => declared(e, inner_at, structure.item_schema(), inner),
         _ if link.is_clause() => declared(e, at, Some(structure), inner),
         _ => {}

@@ -97,7 +97,8 @@ impl<'a> Judge<'a> {
                 }
             }
             Ok(node) => {
-                let why = format_args!("this is {}, not an object with apiVersion and kind", node.value.describe());
+                let (what, mend) = (node.value.describe(), mend_for_non_object(&node.value));
+                let why = format_args!("this is {what}, not an object with apiVersion and kind{mend}");
                 findings.errors.add(Root(""), ErrorType::TypeInvalid, None, &why);
             }
         }
@@ -197,6 +198,17 @@ impl<'a> Judge<'a> {
             pool,
         };
         Ok(entry.validator.judge(&case))
+    }
+}
+
+fn mend_for_non_object(value: &Value) -> &'static str {
+    match value {
+        Value::String(text) if text.starts_with("//") || text.starts_with("/*") => {
+            "; remove the comment, as JSON has none"
+        }
+        Value::String(text) if text.contains("apiVersion:") => "; put a space after each ':'",
+        Value::List(_) => "; put `---` between objects, or make them the items of a List",
+        _ => "",
     }
 }
 

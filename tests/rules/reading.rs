@@ -49,6 +49,13 @@ fn what_the_parser_or_the_server_cannot_place_is_found() {
 }
 
 #[test]
+fn what_is_no_object_gets_a_mend() {
+    for (text, mend) in [("// note\n{\"a\":1}", "comment"), ("apiVersion:v1\nkind:Pod", "space"), ("- a: b", "---")] {
+        assert!(judge(text).errors[0].detail.contains(mend), "{text}");
+    }
+}
+
+#[test]
 fn merge_keys_apply_where_they_stand() {
     let text = format!(
         "{HEAD}  labels: &all {{a: merged, b: merged}}\ndata:\n  a: own\n  <<: [*all, {{a: later, c: later}}]\n  b: own"

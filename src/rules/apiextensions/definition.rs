@@ -116,7 +116,7 @@ impl CustomResourceDefinition {
     fn check_without_pruning(&self, e: &mut Errors, was_off: bool) {
         let at = Root("spec.preserveUnknownFields");
         if !was_off {
-            e.invalid(at, true, "remove it, and set x-kubernetes-preserve-unknown-fields in the schema instead");
+            e.invalid(at, true, "remove it; a schema keeps unknown fields with x-kubernetes-preserve-unknown-fields");
         } else if schema::any_in(&self.spec.versions, |props| props.default.is_some()) {
             e.invalid(at, true, "remove it, or remove the defaults from the schema");
         }

@@ -38,7 +38,7 @@ impl Kind for Ingress {
 
 fn host(e: &mut Errors, at: Path, host: &str) {
     if ip::parse(host).is_some() {
-        e.invalid(at, host, "use a DNS name, not an IP address");
+        e.invalid(at, host, "use a host's name here, not an IP address");
     } else {
         e.optional_format(at, host, &DNS_SUBDOMAIN);
     }

@@ -7,6 +7,7 @@ use std::{
 };
 
 use libyaml_safer::{Encoding, Event, EventData, Mark, Parser, ScalarStyle};
+use memchr::memchr;
 
 use super::{
     limits::{Budget, Cost, Limits},
@@ -17,6 +18,21 @@ use crate::field::Position;
 
 /// Reads the first document of `text`, which starts on `first_line`. A text of only comments has none.
 pub fn read(text: &str, first_line: u32, limits: Limits) -> Result<Option<Node<'static>>, Unreadable> {
+    // libyaml-safer panics on a tag that runs into a comma, as in `[!a, b]`. An '@' in place of the '!' is an error
+    // just where that would start a tag, and is text wherever that would be.
+    let runs_into_comma = |word: &str| word.split_once('!').is_some_and(|(_, rest)| rest.contains(','));
+    let words = || text.split_inclusive([' ', '\t', '\n']);
+    if memchr(b'!', text.as_bytes()).is_some() && words().any(runs_into_comma) {
+        let defuse = |word: &str| match word.rsplit_once(',') {
+            Some((before, after)) => format!("{},{after}", before.replace('!', "@")),
+            None => word.to_owned(),
+        };
+        parse(&words().map(defuse).collect::<String>(), first_line, limits)?;
+    }
+    parse(text, first_line, limits)
+}
+
+fn parse(text: &str, first_line: u32, limits: Limits) -> Result<Option<Node<'static>>, Unreadable> {
     let mut parser = Parser::new();
     // kubectl ends the last line, which shows in a block scalar there. libyaml-safer panics on one that is not ended.
     let line_end: &[u8] = if text.ends_with('\n') { b"" } else { b"\n" };

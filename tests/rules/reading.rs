@@ -56,6 +56,15 @@ fn what_is_no_object_gets_a_mend() {
 }
 
 #[test]
+fn a_tag_that_runs_into_a_comma_is_an_error_and_text_like_it_is_not() {
+    for list in ["[!a, b]", "[a,!!str,b]", "[!<a>, b]", "[!, b]"] {
+        assert_eq!(judge(&format!("{HEAD}  finalizers: {list}")).errors[0].error_type, ErrorType::Syntax, "{list}");
+    }
+    let text = format!("{HEAD}data: {{a: '!a, b', b: so !a,c: !!str 1}} # !a,");
+    assert_eq!(stored(&text)["data"], json!({"a": "!a, b", "b": "so !a", "c": "1"}));
+}
+
+#[test]
 fn merge_keys_apply_where_they_stand() {
     let text = format!(
         "{HEAD}  labels: &all {{a: merged, b: merged}}\ndata:\n  a: own\n  <<: [*all, {{a: later, c: later}}]\n  b: own"

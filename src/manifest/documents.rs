@@ -167,11 +167,6 @@ impl<'a> Documents<'a> {
         self.counted = (start, line_after(line, &self.text[offset..start]));
 
         let section = &self.text[start..end];
-        let is_blank =
-            |line: &str| line.starts_with('%') || matches!(line.trim_start().chars().next(), None | Some('#'));
-        if section.lines().all(is_blank) {
-            return Ok(None);
-        }
         yaml::read(section, self.counted.1, self.limits)
             .map_err(|error| yaml_slips::explain(error, section, self.counted.1))
     }

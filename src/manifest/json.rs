@@ -125,6 +125,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
         while list.next_element_seed(self.inner(&mut item))?.is_some() {
             items.push(std::mem::take(&mut item));
         }
+        self.reader.budget.trim(&mut items);
         self.node.value = Value::List(items);
         Ok(())
     }
@@ -140,6 +141,7 @@ impl<'a> Visitor<'a> for Seed<'_, 'a> {
                 node.place = self.reader.place_of(key);
             }
         }
+        self.reader.budget.trim(&mut entries);
         self.node.place = entries.first().map_or(Place::Unknown, |entry| entry.node.place);
         self.node.value = Value::map(entries);
         Ok(())

@@ -3,6 +3,9 @@
 use super::tree::{Node, Place, Unreadable, Value};
 use crate::field::ErrorType;
 
+const BYTES: &str = "bytes (--max-object-bytes)";
+const VALUES: &str = "values (--max-values)";
+
 /// How large one object may be. An object past a limit is invalid, with an error that names the limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -18,6 +21,15 @@ pub struct Limits {
 impl Limits {
     /// The deepest nesting that is safe on a thread's default stack.
     pub const DEEPEST: usize = 120;
+
+    /// Words a refusal under wider limits in terms of these.
+    pub(super) fn restate(self, wider: Unreadable) -> Unreadable {
+        let own = [(self.object_bytes, BYTES), (self.values, VALUES)];
+        match own.into_iter().find(|(_, what)| wider.detail.ends_with(what)) {
+            Some((limit, what)) => Unreadable { place: wider.place, ..refusal(wider.error_type, limit, what) },
+            None => wider,
+        }
+    }
 }
 
 impl Default for Limits {
@@ -64,6 +76,14 @@ impl Budget {
         self.value()
     }
 
+    /// In a large document, gives back the spare room of a finished list or map, which may be three quarters of it.
+    pub fn trim<T>(&self, items: &mut Vec<T>) {
+        const MANY_VALUES: usize = 50_000;
+        if self.spent.values > MANY_VALUES {
+            items.shrink_to_fit();
+        }
+    }
+
     /// Charges a tree that is already built.
     pub fn tree(&mut self, node: &Node, depth: usize) -> Result<(), Unreadable> {
         match &node.value {
@@ -94,9 +114,9 @@ impl Budget {
         self.spent.bytes += cost.bytes;
         self.spent.values += cost.values;
         if self.spent.bytes > self.limits.object_bytes {
-            Err(refusal(ErrorType::TooLong, self.limits.object_bytes, "bytes (--max-object-bytes)"))
+            Err(refusal(ErrorType::TooLong, self.limits.object_bytes, BYTES))
         } else if self.spent.values > self.limits.values {
-            Err(refusal(ErrorType::TooMany, self.limits.values, "values (--max-values)"))
+            Err(refusal(ErrorType::TooMany, self.limits.values, VALUES))
         } else {
             Ok(())
         }

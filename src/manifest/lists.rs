@@ -29,6 +29,7 @@ impl<'a> Piece<'a> {
             loop {
                 let mut node = match items.pop().map(Ok).or_else(|| documents.next())? {
                     Ok(node) if may_hold_list => node,
+                    Err(refusal) if may_hold_list => return Some(Err(limits.restate(refusal))),
                     other => return Some(other),
                 };
                 let Some(inner) = take_items(&mut node) else {

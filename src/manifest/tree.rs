@@ -24,7 +24,7 @@ pub enum Value<'a> {
     Float(f64),
     String(Cow<'a, str>),
     List(Vec<Node<'a>>),
-    /// In the order written, each key once.
+    /// In the order written, each key once. Only a typed map may repeat one, and then the last counts.
     Map(Vec<Entry<'a>>),
 }
 

@@ -18,6 +18,15 @@ use crate::field::Position;
 
 /// Reads the first document of `text`, which starts on `first_line`. A text of only comments has none.
 pub fn read(text: &str, first_line: u32, limits: Limits) -> Result<Option<Node<'static>>, Unreadable> {
+    let is_prologue = |line: &str| line.trim().is_empty() || line.starts_with(['#', '%']);
+    if lines(text).all(is_prologue) {
+        return Ok(None);
+    }
+    // kubectl parts a directive from its document, and the parser's time grows with the square of their number.
+    if lines(text).take_while(|line| is_prologue(line)).any(|line| line.starts_with("%TAG")) {
+        let start = Place::At(Position { line: first_line, column: 1 });
+        return Err(Unreadable::syntax("a manifest has no use for %TAG; remove the directive", start));
+    }
     // libyaml-safer panics on a tag that runs into a comma, as in `[!a, b]`. An '@' in place of the '!' is an error
     // just where that would start a tag, and is text wherever that would be.
     let runs_into_comma = |word: &str| word.split_once('!').is_some_and(|(_, rest)| rest.contains(','));
@@ -32,13 +41,20 @@ pub fn read(text: &str, first_line: u32, limits: Limits) -> Result<Option<Node<'
     parse(text, first_line, limits)
 }
 
+/// The lines as the parser sees them, without their indentation.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'])
+        .map(|line| line.trim_start_matches([' ', '\t', '\u{feff}']))
+}
+
 fn parse(text: &str, first_line: u32, limits: Limits) -> Result<Option<Node<'static>>, Unreadable> {
     let mut parser = Parser::new();
     // kubectl ends the last line, which shows in a block scalar there. libyaml-safer panics on one that is not ended.
     let line_end: &[u8] = if text.ends_with('\n') { b"" } else { b"\n" };
     parser.set_input(text.as_bytes().chain(line_end));
     parser.set_encoding(Encoding::Utf8);
-    let mut reader = Reader { parser, first_line, budget: Budget::new(limits), anchors: HashMap::new(), deepest: 0 };
+    let (budget, copies) = (Budget::new(limits), Budget::new(limits));
+    let mut reader = Reader { parser, first_line, budget, anchors: HashMap::new(), copies, deepest: 0 };
     loop {
         let event = reader.next()?;
         match event.data {
@@ -62,6 +78,8 @@ struct Reader<'a> {
     first_line: u32,
     budget: Budget,
     anchors: HashMap<String, Anchored>,
+    /// Anchors nest, and each keeps a copy: without a budget they could multiply the memory by the depth.
+    copies: Budget,
     /// The greatest depth reached inside the node being read.
     deepest: usize,
 }
@@ -108,8 +126,7 @@ impl Reader<'_> {
         if let Some(anchor) = anchor {
             let spent = self.budget.spent;
             let cost = Cost { bytes: spent.bytes - before.bytes, values: spent.values - before.values };
-            // Anchors nest, and each keeps a copy: without this charge they could multiply the memory by the depth.
-            self.budget.charge(Cost { bytes: 0, values: cost.values })?;
+            self.copies.charge(cost)?;
             self.anchors.insert(anchor, Anchored { node: node.clone(), cost, height: self.deepest - depth });
         }
         self.deepest = self.deepest.max(deepest_outside);
@@ -133,7 +150,10 @@ impl Reader<'_> {
         let mut items = Vec::new();
         loop {
             match self.next()? {
-                Event { data: EventData::SequenceEnd, .. } => return Ok(Value::List(items)),
+                Event { data: EventData::SequenceEnd, .. } => {
+                    self.budget.trim(&mut items);
+                    return Ok(Value::List(items));
+                }
                 event => items.push(self.node(event, depth + 1)?),
             }
         }
@@ -146,7 +166,10 @@ impl Reader<'_> {
         loop {
             let event = self.next()?;
             let is_merge = match &event.data {
-                EventData::MappingEnd => return Ok(Value::map(entries)),
+                EventData::MappingEnd => {
+                    self.budget.trim(&mut entries);
+                    return Ok(Value::map(entries));
+                }
                 EventData::Scalar { value, style: ScalarStyle::Plain, .. } => value == "<<",
                 _ => false,
             };

@@ -7,6 +7,7 @@ mod admission;
 mod call;
 mod config;
 mod grpc;
+mod gzip;
 mod http;
 mod layers;
 mod lifecycle;

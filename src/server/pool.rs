@@ -15,8 +15,10 @@ pub enum Lane {
 }
 
 impl Lane {
+    pub const SMALL_BYTES: usize = 64 << 10;
+
     pub fn for_size(len: usize) -> Self {
-        if len <= 64 << 10 { Self::Small } else { Self::Large }
+        if len <= Self::SMALL_BYTES { Self::Small } else { Self::Large }
     }
 }
 

@@ -133,5 +133,7 @@ fn a_bundle_stops_at_its_limits() {
     assert!(judge(&texts, |bundle| bundle.max_documents = 3).is_ok());
     assert!(matches!(judge(&texts, |bundle| bundle.max_documents = 2), Err(RequestError::OverLimit(_))));
     assert!(matches!(judge(&texts, |bundle| bundle.max_memory = 100), Err(RequestError::OverLimit(_))));
+    let escaped = format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{name: \"{}\"}}}}", "\\x01".repeat(500));
+    assert!(matches!(judge(&[("f", &escaped)], |bundle| bundle.max_memory = 9000), Err(RequestError::OverLimit(_))));
     assert_eq!(judge(&texts, |bundle| bundle.deadline = Some(Instant::now())), Err(RequestError::DeadlineExceeded));
 }

@@ -78,6 +78,7 @@ fn a_file_saved_another_way_gives_the_same_object() {
     let json = stored(&clean).to_string();
     for text in [
         format!("\u{feff}{clean}"),
+        format!("# note\n{clean}").replace('\n', "\r"),
         format!("# joined\n---\n\u{feff}{clean}"),
         clean.replace('\n', "\r\n"),
         format!("%YAML 1.1\n---\n{clean}...\n"),
@@ -183,6 +184,22 @@ fn an_object_that_unfolds_into_too_much_memory_is_refused() {
     let update =
         Engine::new().validate_update(Input::Manifest(&small), Input::Manifest(&large), "", &Options::default());
     assert_eq!(Vec::from_iter(support::error_keys(&update.unwrap())), [" TooMany"]);
+}
+
+#[test]
+fn nested_anchors_are_charged_once_each() {
+    let nested: String = (0..30).map(|level| format!("&a{level} [")).collect();
+    let text = |inside: &str| format!("{HEAD}  managedFields: [{{fieldsV1: {nested}{inside}{}}}]", "]".repeat(30));
+    assert_eq!(judge(&text("x")).outcome, Outcome::Valid);
+    assert_eq!(judge(&text(&"x".repeat(200_000))).errors[0].error_type, ErrorType::TooLong);
+}
+
+#[test]
+fn tag_directives_are_refused_before_they_are_read() {
+    for line_end in ["\n", "\r", "\u{85}"] {
+        let verdict = judge(&format!("# a\n{}a: b", format!("%TAG !a! x{line_end}").repeat(2)));
+        assert!(verdict.errors[0].detail.contains("no use for %TAG"), "{verdict:?}");
+    }
 }
 
 #[test]

@@ -72,6 +72,21 @@ async fn the_limit_holds_after_decompression_and_for_chunks() {
 }
 
 #[tokio::test]
+async fn gzip_of_any_size_is_judged_and_held_at_its_inflated_size() {
+    let server = Server::start(&[]).await;
+    let (items, mut answers) = server.grpc().await.stream().await;
+    let large = encode("ValidateStream", &request(&of_size(500_000)));
+    for message in [&encode("ValidateStream", &request(VALID)), &large] {
+        items.send_bytes(
+            [frame(true, &gzip(message)), frame(false, &encode("ValidateStream", &request(INVALID)))].concat(),
+        );
+        assert_eq!(answers.next().await.unwrap()["verdict"]["outcome"], "OUTCOME_VALID");
+        assert_eq!(answers.next().await.unwrap()["verdict"]["outcome"], "OUTCOME_INVALID");
+    }
+    server.expect_metric("in_flight_bytes", large.len()).await;
+}
+
+#[tokio::test]
 async fn a_stream_is_limited_by_item_and_answers_those_before_a_refusal() {
     let server = Server::start(&[REQUEST_LIMIT, "1000"]).await;
     let (items, mut answers) = server.grpc().await.stream().await;

@@ -6,10 +6,7 @@ use std::{
 };
 
 use super::Bundle;
-use crate::{
-    engine::{RequestError, Verdict, input::Document},
-    field::{FieldError, Warning},
-};
+use crate::engine::{ObjectReference, RequestError, Verdict, input::Document};
 
 pub(super) struct Allowance<'a> {
     bundle: &'a Bundle<'a>,
@@ -45,13 +42,15 @@ impl<'a> Allowance<'a> {
     }
 
     pub fn hold_verdict(&self, verdict: &Verdict) -> Result<(), RequestError> {
-        let error =
-            |error: &FieldError| size_of_val(error) + error.field.len() + error.bad_value.len() + error.detail.len();
-        let warning = |warning: &Warning| size_of_val(warning) + warning.field.len() + warning.detail.len();
-        let findings: usize = verdict.errors.iter().map(error).chain(verdict.warnings.iter().map(warning)).sum();
-        self.hold(
-            size_of_val(verdict) + verdict.source.len() + findings + verdict.normalized.as_ref().map_or(0, String::len),
-        )
+        let Verdict { object, source, errors, warnings, normalized, .. } = verdict;
+        let ObjectReference { api_version, kind, namespace, name } = object;
+        let of_errors = errors.iter().flat_map(|error| [&error.field, &error.bad_value, &error.detail]);
+        let of_warnings = warnings.iter().flat_map(|warning| [&warning.field, &warning.detail]);
+        let texts = [api_version, kind, namespace, name, source].into_iter().chain(of_errors).chain(of_warnings);
+        // An answer repeats the errors in the message and the causes of its `Status`.
+        let copies = if errors.is_empty() { 1 } else { 3 };
+        let structs = size_of_val(verdict) + size_of_val(&errors[..]) + size_of_val(&warnings[..]);
+        self.hold(structs + copies * texts.chain(normalized).map(|text| escaped_len(text)).sum::<usize>())
     }
 
     pub fn hold(&self, bytes: usize) -> Result<(), RequestError> {
@@ -64,4 +63,14 @@ impl<'a> Allowance<'a> {
         }
         Ok(())
     }
+}
+
+/// The most that a text can take in JSON.
+fn escaped_len(text: &str) -> usize {
+    let escaped = |byte| match byte {
+        ..b' ' => 6,
+        b'"' | b'\\' => 2,
+        _ => 1,
+    };
+    text.bytes().map(escaped).sum()
 }

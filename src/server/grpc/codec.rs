@@ -10,6 +10,8 @@ use tonic::{
     codec::{BufferSettings, Codec, DecodeBuf, Decoder, EncodeBuf, Encoder},
 };
 
+use crate::server::{call::Call, gzip};
+
 /// The bytes of a message of type `T`.
 pub struct Encoded<T> {
     pub bytes: Bytes,
@@ -19,6 +21,14 @@ pub struct Encoded<T> {
 impl<T: Message + Default> Encoded<T> {
     pub fn new(message: &T) -> Self {
         Bytes::from(message.encode_to_vec()).into()
+    }
+
+    /// No protobuf message starts as gzip does, with a field of wire type 7.
+    pub async fn inflated(self, call: &Call) -> Result<Self, Status> {
+        if !self.bytes.starts_with(&[0x1f, 0x8b]) {
+            return Ok(self);
+        }
+        Box::pin(gzip::inflate(call, self.bytes)).await.map(Self::from)
     }
 
     pub fn decode(&self) -> Result<T, Status> {

@@ -1,4 +1,6 @@
 //! Checks the size that each gRPC message announces, before tonic sets that much memory aside.
+//!
+//! It also hides from tonic that a message is gzip. tonic would inflate it on this thread, and under no permit.
 
 use std::{
     future::ready,
@@ -7,7 +9,7 @@ use std::{
 };
 
 use bytes::Bytes;
-use futures_util::{FutureExt, TryFutureExt};
+use futures_util::FutureExt;
 use http::{Request, Response};
 use http_body::{Body as HttpBody, Frame};
 use tonic::{Status, body::Body};
@@ -20,27 +22,19 @@ pub fn call<S: Service<Request<Announced>, Response = Response<Body>>>(
     service: &mut S,
     request: Request<Body>,
 ) -> impl Future<Output = Result<Response<Body>, S::Error>> + use<S> {
+    let is_gzip = request.headers().get("grpc-encoding").is_some_and(|encoding| encoding == "gzip");
     let Some(permit) = request.extensions().get::<Permit>().cloned() else {
         return ready(Ok(internal_error().into_http())).left_future();
     };
-    let request =
-        request.map(|body| Announced { body, permit: permit.clone(), prefixes: Prefixes::default(), refusal: None });
-    let name_the_limit = move |response: Response<Body>| match response.extensions().get::<Status>() {
-        Some(status) if is_too_large_once_inflated(status) => permit.request_too_large().into_http(),
-        _ => response,
-    };
-    service.call(request).map_ok(name_the_limit).right_future()
-}
-
-/// tonic enforces the limit while it decompresses, but does not know the name of the flag.
-pub fn is_too_large_once_inflated(status: &Status) -> bool {
-    status.message().starts_with("Error decompressing: size limit")
+    let prefixes = Prefixes::default();
+    service.call(request.map(|body| Announced { body, permit, is_gzip, prefixes, refusal: None })).right_future()
 }
 
 /// A request body that fails at the first message for which there is no room.
 pub struct Announced {
     body: Body,
     permit: Permit,
+    is_gzip: bool,
     prefixes: Prefixes,
     /// Given after the messages that came before the refused one.
     refusal: Option<Status>,
@@ -51,11 +45,12 @@ impl HttpBody for Announced {
     type Error = Status;
 
     fn poll_frame(self: Pin<&mut Self>, cx: &mut Context) -> Poll<Option<Result<Frame<Bytes>, Status>>> {
-        let Self { body, permit, prefixes, refusal } = self.get_mut();
+        let Self { body, permit, is_gzip, prefixes, refusal } = self.get_mut();
         if let Some(refusal) = refusal.take() {
             return Poll::Ready(Some(Err(refusal)));
         }
         let check = |data: Bytes| {
+            let data = if *is_gzip { prefixes.clone().without_flags(&data) } else { data };
             let mut rest = &data[..];
             while let Some(len) = prefixes.next_length(&mut rest) {
                 if let Err(status) = permit.hold_request(len) {
@@ -71,7 +66,7 @@ impl HttpBody for Announced {
 }
 
 /// Finds the prefix of each message: a flag byte and a 32-bit length, which may be split between chunks.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Prefixes {
     /// What is left of the current message.
     to_skip: usize,
@@ -81,6 +76,20 @@ struct Prefixes {
 
 impl Prefixes {
     const BYTES: u8 = 5;
+
+    /// A copy of the chunk in which no message is marked as compressed.
+    fn without_flags(mut self, chunk: &[u8]) -> Bytes {
+        let (mut copy, mut rest) = (chunk.to_vec(), chunk);
+        loop {
+            let flag = (chunk.len() - rest.len()).saturating_add(self.to_skip);
+            if let Some(flag) = copy.get_mut(flag).filter(|_| self.seen == 0) {
+                *flag &= !1;
+            }
+            if self.next_length(&mut rest).is_none() {
+                return copy.into();
+            }
+        }
+    }
 
     /// Advances `chunk` past the next prefix, or else to its end.
     fn next_length(&mut self, chunk: &mut &[u8]) -> Option<usize> {
@@ -105,11 +114,13 @@ mod tests {
     fn finds_the_same_lengths_however_the_bytes_are_split() {
         let bytes = [&[1, 0, 0, 0, 2, 9, 9][..], &[0; 5], &[0, 0, 0, 1, 0], &[9; 256], &[0, 255, 0, 0, 0]].concat();
         for size in 1..=bytes.len() {
-            let (mut prefixes, mut lengths) = (Prefixes::default(), Vec::new());
+            let (mut prefixes, mut lengths, mut unflagged) = (Prefixes::default(), Vec::new(), Vec::new());
             for mut chunk in bytes.chunks(size) {
+                unflagged.extend(prefixes.clone().without_flags(chunk));
                 lengths.extend(std::iter::from_fn(|| prefixes.next_length(&mut chunk)));
             }
             assert_eq!(lengths, [2, 0, 256, 255 << 24], "in chunks of {size}");
+            assert_eq!(unflagged, [&[0], &bytes[1..]].concat(), "in chunks of {size}");
         }
     }
 }

@@ -21,8 +21,6 @@ where
     {
         return deliver(call, verdict);
     }
-    // A compressed request announced less than it takes now.
-    call.permit.hold(len)?;
     let job = move |call: &Call| deliver(call, request.decode()?.try_into()?.answer(&call.state.engine)?);
     // Boxed, so that the quick calls do not carry the state of the slow ones.
     let job = Box::pin(tokio::time::timeout_at(call.deadline.into(), call.offload(Lane::for_size(len), job)));

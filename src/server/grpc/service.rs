@@ -15,6 +15,12 @@ impl Validation {
     fn open<T>(&self, mut request: Request<T>) -> Result<(Call, T), Status> {
         Ok((Call::new(self.0, request.extensions_mut())?, request.into_inner()))
     }
+
+    async fn receive<T: Message + Default>(&self, request: Request<Encoded<T>>) -> Result<(Call, Encoded<T>), Status> {
+        let (call, request) = self.open(request)?;
+        let request = request.inflated(&call).await?;
+        Ok((call, request))
+    }
 }
 
 fn reply<T: Message + Default>(message: &T) -> Reply<T> {
@@ -24,18 +30,17 @@ fn reply<T: Message + Default>(message: &T) -> Reply<T> {
 #[tonic::async_trait]
 impl ValidationService for Validation {
     async fn validate(&self, request: Request<Encoded<ValidateRequest>>) -> Reply<ValidateResponse> {
-        let (call, request) = self.open(request)?;
+        let (call, request) = self.receive(request).await?;
         reply(&ValidateResponse { verdict: Some(object::judge(&call, request).await?) })
     }
 
     async fn validate_update(&self, request: Request<Encoded<ValidateUpdateRequest>>) -> Reply<ValidateUpdateResponse> {
-        let (call, request) = self.open(request)?;
+        let (call, request) = self.receive(request).await?;
         reply(&ValidateUpdateResponse { verdict: Some(object::judge(&call, request).await?) })
     }
 
     async fn validate_bundle(&self, request: Request<Encoded<ValidateBundleRequest>>) -> Reply<ValidateBundleResponse> {
-        let (call, request) = self.open(request)?;
-        call.permit.hold(request.bytes.len())?;
+        let (call, request) = self.receive(request).await?;
         let lane = Lane::for_size(request.bytes.len());
         call.offload(lane, move |call| bundle::judge(call, &request)).await.map(Response::new)
     }

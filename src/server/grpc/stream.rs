@@ -13,7 +13,6 @@ use tracing::Span;
 
 use super::{
     codec::Encoded,
-    framing::is_too_large_once_inflated,
     object,
     proto::{Failure, ValidateStreamRequest, ValidateStreamResponse, validate_stream_response::Result as Outcome},
 };
@@ -34,6 +33,7 @@ pub fn answers(call: Call, items: Streaming<Item>) -> impl Stream<Item = Result<
         consume_budget().await;
         let Some(item) = next_item(call, items).await? else { return Ok(None) };
         call.deadline = Instant::now() + call.state.timeouts.timeout;
+        let item = item.inflated(call).await?;
         Ok(Some((answer(call, item).await, stream)))
     })
 }
@@ -41,9 +41,7 @@ pub fn answers(call: Call, items: Streaming<Item>) -> impl Stream<Item = Result<
 async fn next_item(call: &Call, items: &mut Streaming<Item>) -> Result<Option<Item>, Status> {
     tokio::select! {
         biased;
-        item = items.message() => item.map_err(|status| {
-            if is_too_large_once_inflated(&status) { call.permit.request_too_large() } else { status }
-        }),
+        item = items.message() => item,
         status = too_quiet(call.state) => Err(status),
     }
 }

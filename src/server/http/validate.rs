@@ -1,8 +1,5 @@
 //! `/v1/validate`: a raw body of objects, judged as one bundle.
 
-use std::io::Read;
-
-use flate2::read::MultiGzDecoder;
 use http::{HeaderMap, Request, Response, header::CONTENT_ENCODING};
 use http_body::Body as _;
 use http_body_util::BodyExt;
@@ -12,7 +9,7 @@ use tonic::{Status, body::Body};
 use super::{answer, query};
 use crate::{
     Bundle, Options, Source,
-    server::{Shared, call::Call, layers::internal_error, pool::Lane},
+    server::{Shared, call::Call, gzip, layers::internal_error, pool::Lane},
 };
 
 pub async fn validate(state: Shared, request: Request<Incoming>) -> Result<Response<Body>, Status> {
@@ -20,12 +17,9 @@ pub async fn validate(state: Shared, request: Request<Incoming>) -> Result<Respo
     let call = Call::new(state, &mut head.extensions)?;
     let options = query::options(head.uri.query().unwrap_or_default())?;
     let is_gzip = is_gzip(&head.headers)?;
-    let body = receive(&call, body).await?;
-    if is_gzip {
-        call.offload(Lane::Large, move |call| judge(call, &inflate(call, &body)?, &options)).await
-    } else {
-        call.offload(Lane::for_size(body.len()), move |call| judge(call, &body, &options)).await
-    }
+    let body = receive(&call, body).await?.into();
+    let body = if is_gzip { gzip::inflate(&call, body).await? } else { body };
+    call.offload(Lane::for_size(body.len()), move |call| judge(call, &body, &options)).await
 }
 
 fn is_gzip(headers: &HeaderMap) -> Result<bool, Status> {
@@ -48,17 +42,6 @@ async fn receive(call: &Call, mut body: Incoming) -> Result<Vec<u8>, Status> {
             bytes.extend_from_slice(data);
         }
     }
-    Ok(bytes)
-}
-
-fn inflate(call: &Call, body: &[u8]) -> Result<Vec<u8>, Status> {
-    let one_too_many = (call.state.limits.max_request_bytes.get() as u64).saturating_add(1);
-    let mut bytes = Vec::new();
-    MultiGzDecoder::new(body)
-        .take(one_too_many)
-        .read_to_end(&mut bytes)
-        .map_err(|_| Status::invalid_argument("the body is not the gzip that Content-Encoding says it is"))?;
-    call.permit.hold_request(bytes.len())?;
     Ok(bytes)
 }
 

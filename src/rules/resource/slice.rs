@@ -33,24 +33,28 @@ impl Kind for ResourceSlice {
 
     fn validate(&self, e: &mut Errors, _: &Context) {
         meta::identity(e, &self.metadata, &DNS_SUBDOMAIN);
-        let spec = &self.spec;
-        csi_driver_name(e, SPEC.field("driver"), &spec.driver);
-        pool(e, SPEC.field("pool"), &spec.pool);
-        nodes(e, spec);
-        let mut names = Seen::default();
-        e.at_most(SPEC.field("devices"), &spec.devices, MAX_DEVICES);
-        for (at, listed) in SPEC.field("devices").each(&spec.devices) {
-            e.unique(at.field("name"), listed.name.as_str(), &mut names);
-            device(e, at, listed);
-        }
+        spec(e, &self.spec);
     }
 
-    fn validate_update(&self, old: &Self, e: &mut Errors, cx: &Context) {
-        self.validate(e, cx);
+    fn validate_update(&self, old: &Self, e: &mut Errors, _: &Context) {
+        meta::standard_finalizers(e, &self.metadata);
+        spec(e, &self.spec);
         let (new, old) = (&self.spec, &old.spec);
         e.immutable(SPEC.field("driver"), &new.driver, &old.driver);
         e.immutable(SPEC.field("pool.name"), &new.pool.name, &old.pool.name);
         e.immutable(SPEC.field("nodeName"), &new.node_name, &old.node_name);
+    }
+}
+
+fn spec(e: &mut Errors, spec: &ResourceSliceSpec) {
+    csi_driver_name(e, SPEC.field("driver"), &spec.driver);
+    pool(e, SPEC.field("pool"), &spec.pool);
+    nodes(e, spec);
+    let mut names = Seen::default();
+    e.at_most(SPEC.field("devices"), &spec.devices, MAX_DEVICES);
+    for (at, listed) in SPEC.field("devices").each(&spec.devices) {
+        e.unique(at.field("name"), listed.name.as_str(), &mut names);
+        device(e, at, listed);
     }
 }
 

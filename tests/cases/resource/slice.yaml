@@ -114,6 +114,9 @@ cases:
   - name: devices may change
     old: {}
     object: {spec: {pool: {generation: 1}, devices: [{name: gpu-1}]}}
+  - name: an update does not check the name's prefix
+    old: {}
+    object: {metadata: {generateName: Not_A_Name}}
   - name: driver, pool and node cannot
     old: {}
     object: {spec: {driver: other, nodeName: worker-2, pool: {name: other}}}

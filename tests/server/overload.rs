@@ -1,5 +1,6 @@
 //! The bounds over all connections. An open stream stands in for a slow call.
 
+use futures_util::future::join_all;
 use tonic::Code;
 use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 
@@ -53,6 +54,25 @@ async fn bytes_past_the_bound_are_shed_while_small_calls_pass() {
     server.expect_metric("in_flight_bytes", 0).await;
     // Alone, even a request larger than the bound is served.
     client.call("Validate", &request(&of_size(200_000))).await.unwrap();
+}
+
+#[tokio::test]
+async fn shed_uploads_do_not_cost_the_connection_its_admitted_calls() {
+    let server = Server::start(&["--max-calls-in-flight", "1"]).await;
+    let mut client = server.grpc().await;
+    let (items, mut answers) = client.stream().await;
+
+    let Client::Http2(connection) = client else { panic!("gRPC is HTTP/2") };
+    let upload = frame(false, &encode("Validate", &request(&of_size(20_000))));
+    let shed = async || {
+        let answers = Client::Http2(connection.clone()).start("Validate", &[], whole_body(&upload[..])).await;
+        assert_refused(answers.only().await, Code::ResourceExhausted, "--max-calls-in-flight");
+    };
+    for _ in 0..25 {
+        join_all((0..200).map(|_| shed())).await;
+    }
+    items.send(&request(VALID));
+    answers.next().await.unwrap();
 }
 
 #[tokio::test]

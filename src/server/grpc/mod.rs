@@ -3,6 +3,7 @@
 mod bundle;
 mod codec;
 mod framing;
+mod leftover;
 mod object;
 pub(super) mod proto;
 mod service;
@@ -12,6 +13,7 @@ use std::sync::LazyLock;
 
 use futures_util::{FutureExt, TryFutureExt, future::BoxFuture};
 use http::{Request, Response};
+use hyper::body::Incoming;
 use tonic::{body::Body, codec::CompressionEncoding, service::Routes};
 use tonic_health::{pb::health_server::HealthServer, server::HealthService};
 use tonic_web::GrpcWebLayer;
@@ -20,6 +22,7 @@ use tower::{Layer, Service, ServiceExt, service_fn};
 pub use proto::SERVICE_NAME;
 
 use super::{SMALL_MESSAGE_BYTES, Shared, layers, net::PortService};
+use leftover::DiscardLeftover;
 use service::Validation;
 
 pub fn routes(state: Shared) -> impl PortService {
@@ -33,7 +36,7 @@ pub fn routes(state: Shared) -> impl PortService {
         path if path.starts_with("/grpc.reflection.") => reflect(request).left_future(),
         _ => calls.call(request).map_ok(|response| response.map(Body::new)).right_future(),
     });
-    GrpcWebLayer::new().layer(routes)
+    GrpcWebLayer::new().layer(routes).map_request(|request: Request<Incoming>| request.map(DiscardLeftover::new))
 }
 
 type Answer = BoxFuture<'static, Result<Response<Body>, std::convert::Infallible>>;

@@ -149,6 +149,20 @@ async fn the_shorter_of_the_two_deadlines_ends_a_half_sent_call() {
 }
 
 #[tokio::test]
+async fn a_call_that_is_cancelled_during_its_upload_is_no_fault_of_the_server() {
+    let server = Server::start(&["--timeout=5m"]).await;
+    let mut client = server.grpc().await;
+    let (sender, body) = open_body();
+    sender.send(prefix(false, 100)).unwrap();
+    tokio::select! {
+        answers = client.start("Validate", &[], body) => panic!("answered early: {:?}", answers.headers),
+        () = server.expect_metric("calls_in_flight", 1) => {}
+    }
+    server.expect_metric(r#"calls_total{method="Validate",code="CANCELLED"}"#, 1).await;
+    server.expect_metric("calls_in_flight", 0).await;
+}
+
+#[tokio::test]
 async fn a_bundle_stops_at_its_deadline() {
     let server = Server::start(&[]).await;
     let request = bundle(&many(90_000));

@@ -12,7 +12,7 @@ use bytes::Bytes;
 use futures_util::FutureExt;
 use http::{Request, Response};
 use http_body::{Body as HttpBody, Frame};
-use tonic::{Status, body::Body};
+use tonic::{Code, Status, body::Body};
 use tower::Service;
 
 use crate::server::{admission::Permit, layers::internal_error};
@@ -61,7 +61,12 @@ impl HttpBody for Announced {
             }
             data
         };
-        Pin::new(body).poll_frame(cx).map_ok(|frame| frame.map_data(check))
+        match Pin::new(body).poll_frame(cx) {
+            // The caller has reset the stream, so hyper is about to drop the call, which counts it as cancelled.
+            // Were tonic told, it would answer INTERNAL first, and that counts as a fault of ours.
+            Poll::Ready(Some(Err(status))) if status.code() == Code::Cancelled => Poll::Pending,
+            frame => frame.map_ok(|frame| frame.map_data(check)),
+        }
     }
 }
 

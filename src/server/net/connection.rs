@@ -78,7 +78,8 @@ async fn serve_http(
     let grace = tokio::select! {
         biased;
         ended = &mut connection => return ended,
-        () = closing.cancelled() => state.timeouts.drain_timeout,
+        // The drain has the deadline. A second one here would race it, and make a cut call look finished.
+        () = closing.cancelled() => Duration::MAX,
         () = activity.idle_for(state.timeouts.idle_timeout) => state.timeouts.timeout,
     };
     connection.as_mut().graceful_shutdown();

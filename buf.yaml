@@ -7,3 +7,8 @@ lint:
 breaking:
   use:
     - FILE
+  # The released commit sets none of these options. Take the exceptions out once it does.
+  except:
+    - FILE_SAME_GO_PACKAGE
+    - FILE_SAME_JAVA_MULTIPLE_FILES
+    - FILE_SAME_JAVA_PACKAGE

@@ -32,6 +32,8 @@ mod release;
 mod rules;
 #[cfg(feature = "server")]
 mod server;
+#[cfg(feature = "snapshot")]
+mod snapshot;
 #[cfg(feature = "stages")]
 #[doc(hidden)]
 pub mod stages;

@@ -1,12 +1,4 @@
-//! `kubeverdict snapshot`: what verdicts depend on, read from a cluster. Nothing else in the program talks to one.
-
-mod api;
-mod discovery;
-mod kinds;
-mod parameters;
-mod survey;
-mod trim;
-mod write;
+//! `kubeverdict snapshot`.
 
 use std::{
     fs,
@@ -18,7 +10,7 @@ use std::{
 use clap::Args;
 
 use super::Exit;
-use api::Api;
+use crate::snapshot::{self, Api};
 
 #[derive(Args)]
 pub struct Snapshot {
@@ -39,8 +31,8 @@ impl Snapshot {
     /// Nothing is written until all is read.
     pub fn run(self) -> Exit {
         let api = Api::connect(self.kubeconfig.as_deref(), self.context)?;
-        let contents = survey::take(&api)?;
-        let text = write::text_of(&contents)?;
+        let contents = snapshot::take(&api)?;
+        let text = snapshot::text_of(&contents)?;
         match &self.output {
             Some(path) => replace(path, &text).map_err(|cause| format!("cannot write {}: {cause}", path.display()))?,
             None => super::print(|out| out.write_all(&text))?,

@@ -2,11 +2,7 @@
 
 use clap::Args;
 
-use super::report::codes;
-use crate::field::nearest;
-
-/// The object is accepted, and still nothing of it would run.
-const FAILING_BY_DEFAULT: &str = crate::dependents::REFUSED;
+use crate::field::{codes, nearest};
 
 #[derive(Args)]
 pub struct WarningFlags {
@@ -24,9 +20,9 @@ pub struct WarningFlags {
 }
 
 fn warning_code(text: &str) -> Result<&'static str, String> {
-    let known = || codes::warnings().map(|(code, _)| code);
+    let known = || codes::warnings().map(|code| code.name);
     known().find(|code| *code == text).ok_or_else(|| match nearest(text, known()) {
-        _ if codes::meaning(text).is_some() => "errors always fail a run; ignore one in .kubeverdict.yaml".to_owned(),
+        _ if codes::find(text).is_some() => "errors always fail a run; ignore one in .kubeverdict.yaml".to_owned(),
         Some(meant) => format!("no warning has this code; did you mean {meant:?}?"),
         None => "no warning has this code; docs/warnings.md lists them".to_owned(),
     })
@@ -34,7 +30,7 @@ fn warning_code(text: &str) -> Result<&'static str, String> {
 
 impl WarningFlags {
     pub fn fails_on(&self, code: &str) -> bool {
-        !self.allow.contains(&code)
-            && (self.fail_on_warnings || code == FAILING_BY_DEFAULT || self.deny.contains(&code))
+        let fails_by_default = || codes::warnings().any(|known| known.fails_run && known.name == code);
+        !self.allow.contains(&code) && (self.fail_on_warnings || fails_by_default() || self.deny.contains(&code))
     }
 }

@@ -6,6 +6,8 @@
 mod amount;
 mod change;
 mod checks;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only reports look codes up"))]
+pub mod codes;
 mod duration;
 mod error;
 mod findings;

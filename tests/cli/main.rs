@@ -1,6 +1,7 @@
 //! `check`, `snapshot`, `kinds` and `completions`, through the real program.
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test stops at what it cannot go on without")]
 
+mod codes;
 mod inputs;
 mod readme;
 mod releases;

@@ -1,32 +1,12 @@
-//! Holds `docs/warnings.md` to the codes that the cases expect.
-
-use std::collections::BTreeSet;
+//! Every warning that a case expects is in the table of codes, from which `docs/warnings.md` is made.
 
 use crate::support;
 
-/// These need a bundle, raw text or a huge schema, so other tests expect them.
-const BEYOND_CASES: &[&str] = &[
-    "already-refused",
-    "dropped-field",
-    "dropped-text",
-    "field-takes-effect",
-    "new-default",
-    "stored-differently",
-    "unused-ignore",
-    "duplicate-field",
-    "duplicate-object",
-    "unchecked-pattern",
-    "unevaluated-rule",
-    "unusable-old-object",
-];
-
 #[test]
-fn it_lists_every_code() {
-    let page = include_str!("../../docs/warnings.md");
-    let listed: BTreeSet<_> = page.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect();
+fn it_lists_every_code_that_a_case_expects() {
+    let (_, page) = include_str!("../../docs/warnings.md").split_once("\n## Warnings\n").unwrap();
     let cases = support::cases::load();
-    let warnings = cases.iter().flat_map(|case| case.warnings.iter().flatten());
-    let expected =
-        warnings.filter_map(|warning| warning.rsplit(' ').next()).chain(BEYOND_CASES.iter().copied()).collect();
-    assert_eq!(listed, expected);
+    let codes = cases.iter().flat_map(|case| case.warnings.iter().flatten()).filter_map(|it| it.rsplit(' ').next());
+    let missing: Vec<_> = codes.filter(|code| !page.contains(&format!("### `{code}`\n"))).collect();
+    assert!(missing.is_empty(), "src/field/codes/table.rs lacks {missing:?}");
 }

@@ -12,13 +12,13 @@
 //!
 //! With `default-features = false` the crate is this library alone, without the command line and the service.
 
-#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports, reason = "some items serve only the fronts"))]
-
 mod admission;
+mod budget;
 mod cel;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod cluster;
 mod custom;
 mod dependents;
 mod engine;
@@ -29,6 +29,7 @@ mod merge;
 mod model;
 mod pattern;
 mod release;
+mod repository;
 mod rules;
 #[cfg(feature = "server")]
 mod server;
@@ -40,9 +41,11 @@ pub mod stages;
 
 pub use admission::User;
 pub use engine::{
-    Apply, Bundle, Cluster, CrdError, Engine, Input, KindInfo, ObjectReference, Operation, Options, Outcome, PatchType,
-    Release, RequestError, Source, StateError, Status, StatusCause, StatusDetails, Summary, Verdict,
+    Apply, Cluster, CrdError, Engine, Input, KindInfo, ObjectReference, Operation, Options, Outcome, PatchType,
+    RequestError, Source, StateError, Status, StatusCause, StatusDetails, Summary, Verdict,
 };
-pub use field::{ErrorType, FieldError, Position, Warning};
+pub use field::{ErrorType, FieldError, FieldPath, PathStep, Position, Warning};
 pub use interrupt::Interrupt;
 pub use manifest::{FieldValidation, Limits};
+pub use release::Release;
+pub use repository::Bundle;

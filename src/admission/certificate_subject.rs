@@ -1,13 +1,13 @@
 //! CertificateSubjectRestriction: nobody may ask for a client certificate that passes every check of permissions.
 
-use super::{Request, Subject};
+use super::{AdmissionRequest, Subject};
 use crate::{
     field::{Findings, Path::Root},
     model::certificates_v1::CertificateSigningRequest,
     rules::pem,
 };
 
-pub fn check(_: &Request, subject: &dyn Subject, findings: &mut Findings) {
+pub fn check(_: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
     if let Some((CertificateSigningRequest { spec, .. }, None)) = subject.typed()
         && spec.signer_name == "kubernetes.io/kube-apiserver-client"
         && pem::requests_organization(&spec.request.0, "system:masters")

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::{Request, Subject, Subresource};
+use super::{AdmissionRequest, Subject, Subresource};
 use crate::{
     field::{Errors, Findings, Path, Path::Root},
     model::{
@@ -16,9 +16,12 @@ const SPEC: Path = Root("spec");
 const ANNOTATION: &str = "kubernetes.io/limit-ranger";
 
 /// Of two ranges the first by name wins. The server takes either.
-pub fn fill_in(request: &Request, subject: &mut dyn Subject, _: &mut Findings) {
+pub fn fill_in(request: &AdmissionRequest, subject: &mut dyn Subject, _: &mut Findings) {
     let Some((pod, _)) = subject.typed_mut::<Pod>().filter(|_| sets_resources(request)) else { return };
-    for range in request.state.list::<LimitRange>(request.namespace) {
+    for range in request.cluster.list::<LimitRange>(request.namespace) {
+        if !can_afford(request, range, pod.spec.containers.len() + pod.spec.init_containers.len()) {
+            return;
+        }
         let mut has_filled_in = false;
         for item in range.spec.limits.iter().filter(|item| item.r#type == "Container") {
             for container in pod.spec.containers.iter_mut().chain(&mut pod.spec.init_containers) {
@@ -33,8 +36,18 @@ pub fn fill_in(request: &Request, subject: &mut dyn Subject, _: &mut Findings) {
     }
 }
 
+/// Each amount of a range is copied into, or compared with, each container.
+fn can_afford(request: &AdmissionRequest, range: &LimitRange, containers: usize) -> bool {
+    let maps =
+        range.spec.limits.iter().flat_map(|item| {
+            [&item.default, &item.default_request, &item.min, &item.max, &item.max_limit_request_ratio]
+        });
+    let bytes = maps.flat_map(Map::keys).map(|name| name.len() + size_of::<(String, Quantity)>()).sum::<usize>();
+    request.cluster.budget.spend(containers, bytes + range.spec.limits.len())
+}
+
 /// No other update of a Pod can change them.
-fn sets_resources(request: &Request) -> bool {
+fn sets_resources(request: &AdmissionRequest) -> bool {
     request.is_create() || request.subresource == Subresource::Resize
 }
 
@@ -48,27 +61,28 @@ fn complete(amounts: &mut Map<Quantity>, defaults: &Map<Quantity>) -> bool {
 }
 
 /// A claim is bounded at every change until it is being deleted.
-pub fn check(request: &Request, subject: &dyn Subject, findings: &mut Findings) {
+pub fn check(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
     let e = &mut findings.errors;
     if let Some((pod, _)) = subject.typed::<Pod>().filter(|_| sets_resources(request)) {
-        each_bounds(request, "Container", |bounds| {
+        each_bounds(request, "Container", e, |bounds, e| {
             pod.spec.each_lasting_container(SPEC, |at, container| {
                 let resources = &container.resources;
                 bounds.check(e, at.field("resources"), &resources.requests, &resources.limits);
             });
         });
-        each_bounds(request, "Pod", |bounds| bounds.check_totals(e, &pod.spec));
+        each_bounds(request, "Pod", e, |bounds, e| bounds.check_totals(e, &pod.spec));
     } else if let Some((claim, old)) = subject.typed::<PersistentVolumeClaim>()
         && old.is_none_or(|old| old.metadata.deletion_timestamp.is_none())
     {
-        each_bounds(request, "PersistentVolumeClaim", |bounds| bounds.check_claim(e, claim));
+        each_bounds(request, "PersistentVolumeClaim", e, |bounds, e| bounds.check_claim(e, claim));
     }
 }
 
-fn each_bounds(request: &Request, of: &str, mut visit: impl FnMut(Bounds)) {
-    for range in request.state.list::<LimitRange>(request.namespace) {
-        let items = range.spec.limits.iter().filter(|item| item.r#type == of);
-        items.for_each(|item| visit(Bounds { range: &range.metadata.name, item }));
+fn each_bounds(request: &AdmissionRequest, of: &str, e: &mut Errors, mut visit: impl FnMut(Bounds, &mut Errors)) {
+    for LimitRange { metadata, spec, .. } in request.cluster.list::<LimitRange>(request.namespace) {
+        for item in spec.limits.iter().filter(|item| item.r#type == of) {
+            e.by_rule(&metadata.name, |e| visit(Bounds { range: &metadata.name, item }, e));
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! NodeDeclaredFeatureValidator and PodResizeValidator: a Pod is resized only if its node can do that.
 
-use super::{Request, Subject, Subresource};
+use super::{AdmissionRequest, Subject, Subresource};
 use crate::{
     field::{Errors, Findings, Path, Path::Root},
     model::core_v1::{Node, Pod, PodSpec},
@@ -10,7 +10,7 @@ use crate::{
 
 const SPEC: Path = Root("spec");
 
-pub fn has_features(request: &Request, subject: &dyn Subject, findings: &mut Findings) {
+pub fn has_features(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
     let Some((new, old)) = resized(request, subject).filter(|_| request.has(Feature::NodeDeclaredFeatures)) else {
         return;
     };
@@ -30,7 +30,7 @@ pub fn has_features(request: &Request, subject: &dyn Subject, findings: &mut Fin
     }
 }
 
-pub fn has_room(request: &Request, subject: &dyn Subject, findings: &mut Findings) {
+pub fn has_room(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
     let e = &mut findings.errors;
     let Some((spec, _)) = resized(request, subject).filter(|_| request.has(Feature::ResizesFitTheNode)) else { return };
     let Some(node) = node_of(request, spec, e) else { return };
@@ -52,14 +52,14 @@ pub fn has_room(request: &Request, subject: &dyn Subject, findings: &mut Finding
 }
 
 /// The new and the old spec of a Pod that is on a node.
-fn resized<'s>(request: &Request, subject: &'s dyn Subject) -> Option<(&'s PodSpec, &'s PodSpec)> {
+fn resized<'s>(request: &AdmissionRequest, subject: &'s dyn Subject) -> Option<(&'s PodSpec, &'s PodSpec)> {
     let (new, old) = subject.typed::<Pod>().filter(|_| request.subresource == Subresource::Resize)?;
     Some((&new.spec, &old?.spec)).filter(|(new, old)| !new.node_name.is_empty() && new != old)
 }
 
-fn node_of<'a>(request: &Request<'a>, spec: &PodSpec, e: &mut Errors) -> Option<&'a Node> {
-    let node = request.state.find::<Node>("", &spec.node_name);
-    if node.is_none() && request.state.is_complete::<Node>() {
+fn node_of<'a>(request: &AdmissionRequest<'a>, spec: &PodSpec, e: &mut Errors) -> Option<&'a Node> {
+    let node = request.cluster.find::<Node>("", &spec.node_name);
+    if node.is_none() && request.cluster.is_complete::<Node>() {
         e.not_found(SPEC.field("nodeName"), &spec.node_name, "the pod's node is gone; recreate the pod");
     }
     node

@@ -1,6 +1,6 @@
 //! Priority: a Pod's priority comes from its class, and one class at most is the default.
 
-use super::{Request, Subject};
+use super::{AdmissionRequest, Subject};
 use crate::{
     field::{Errors, Findings, Path::Root},
     model::{
@@ -11,7 +11,7 @@ use crate::{
 
 const PREEMPTS: &str = "PreemptLowerPriority";
 
-pub fn fill_in(request: &Request, subject: &mut dyn Subject, findings: &mut Findings) {
+pub fn fill_in(request: &AdmissionRequest, subject: &mut dyn Subject, findings: &mut Findings) {
     match subject.typed_mut::<Pod>() {
         Some((pod, None)) => take_from_class(request, &mut pod.spec, &mut findings.errors),
         Some((Pod { spec, .. }, Some(old))) => {
@@ -22,18 +22,19 @@ pub fn fill_in(request: &Request, subject: &mut dyn Subject, findings: &mut Find
     }
 }
 
-fn take_from_class(request: &Request, spec: &mut PodSpec, e: &mut Errors) {
-    let is_complete = request.state.is_complete::<PriorityClass>();
+fn take_from_class(request: &AdmissionRequest, spec: &mut PodSpec, e: &mut Errors) {
+    let is_complete = request.cluster.is_sure_to_lack::<PriorityClass>("", &spec.priority_class_name);
     let class = match spec.priority_class_name.as_str() {
         "" => default_class(request),
-        name => request.state.find::<PriorityClass>("", name),
+        name => request.cluster.find::<PriorityClass>("", name),
     };
     let (priority, policy) =
         class.map_or((0, PREEMPTS), |class| (class.value, class.preemption_policy.as_deref().unwrap_or(PREEMPTS)));
     if let Some(class) = class {
         spec.priority_class_name.clone_from(&class.metadata.name);
     } else if is_complete && !spec.priority_class_name.is_empty() {
-        let why = "the cluster has no such PriorityClass; create it, or name another";
+        let why =
+            format_args!("the cluster has no PriorityClass {:?}; create it, or name another", spec.priority_class_name);
         return e.not_found(Root("spec.priorityClassName"), &spec.priority_class_name, why);
     }
     // A class that is not known is taken to agree with what the Pod says.
@@ -49,12 +50,12 @@ fn take_from_class(request: &Request, spec: &mut PodSpec, e: &mut Errors) {
 }
 
 /// Should a race have left several, the lowest counts.
-fn default_class<'a>(request: &Request<'a>) -> Option<&'a PriorityClass> {
-    let classes = request.state.list::<PriorityClass>("");
+fn default_class<'a>(request: &AdmissionRequest<'a>) -> Option<&'a PriorityClass> {
+    let classes = request.cluster.list::<PriorityClass>("");
     classes.into_iter().filter(|class| class.global_default).min_by_key(|class| class.value)
 }
 
-pub fn check(request: &Request, subject: &dyn Subject, findings: &mut Findings) {
+pub fn check(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
     if let Some((class, _)) = subject.typed::<PriorityClass>()
         && class.global_default
         && let Some(other) = default_class(request).filter(|other| other.metadata.name != class.metadata.name)

@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
-use super::State;
 use crate::{
+    cluster::{ClusterState, Resource, is_live},
     field::{Errors, Findings},
     manifest::{FieldValidation, Node},
     merge::Layout,
@@ -12,9 +12,9 @@ use crate::{
     rules::{Context, Subresource},
 };
 
-/// One create or update. Every front builds this, and every step of the pipeline reads it.
+/// One create, update or delete. Every front builds this, and every step of the pipeline reads it.
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
+pub struct AdmissionRequest<'a> {
     pub resource: Resource<'a>,
     /// Empty when the server is to generate it.
     pub name: &'a str,
@@ -27,12 +27,16 @@ pub struct Request<'a> {
     pub subresource: Subresource,
     /// The object comes of a merge with the old one, so it has all that the cluster has filled in.
     pub is_merged: bool,
+    /// The object is removed. It is then the old object too.
+    pub is_delete: bool,
     pub user: &'a User,
+    /// What the user must be allowed to do with the object. Empty where permissions are not checked.
+    pub verbs: &'static [&'static str],
     pub context: &'a Context,
-    pub state: State<'a>,
+    pub cluster: ClusterState<'a>,
 }
 
-impl Request<'_> {
+impl AdmissionRequest<'_> {
     pub fn is_create(&self) -> bool {
         self.old.is_none()
     }
@@ -49,24 +53,6 @@ impl Request<'_> {
     pub fn has(&self, feature: Feature) -> bool {
         self.target().has(feature)
     }
-}
-
-/// Whether an object was read from a cluster, as opposed to written by someone.
-pub fn is_live(object: &Node) -> bool {
-    object.get("metadata").is_some_and(|it| !it.text_of("uid").is_empty() || !it.text_of("resourceVersion").is_empty())
-}
-
-/// One version of a kind, as the API serves it.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Resource<'a> {
-    pub api_version: &'a str,
-    /// Empty for the core group.
-    pub group: &'a str,
-    pub version: &'a str,
-    pub kind: &'a str,
-    /// Its name in URLs, rules and quotas.
-    pub plural: &'a str,
-    pub namespaced: bool,
 }
 
 /// Who sends a request, as policies see it in `request.userInfo`.
@@ -129,6 +115,6 @@ impl dyn Subject + '_ {
 }
 
 /// A step of a plugin that may change the object. It runs before validation.
-pub type Mutate = fn(&Request, &mut dyn Subject, &mut Findings);
+pub type Mutate = fn(&AdmissionRequest, &mut dyn Subject, &mut Findings);
 /// A step of a plugin that may only refuse or warn. It runs on a valid object.
-pub type Admit = fn(&Request, &dyn Subject, &mut Findings);
+pub type Admit = fn(&AdmissionRequest, &dyn Subject, &mut Findings);

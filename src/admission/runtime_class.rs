@@ -1,6 +1,6 @@
 //! RuntimeClass: a new Pod takes its overhead, and the nodes that it can run on, from its class.
 
-use super::{Request, Subject};
+use super::{AdmissionRequest, Subject};
 use crate::{
     field::{Errors, Findings, Path, Path::Root},
     manifest::Value,
@@ -15,7 +15,7 @@ const NO_OWN_OVERHEAD: &str = "a pod has the overhead of its RuntimeClass and no
 /// Past this many, tolerations are not compared with each other, which takes quadratic time and changes no meaning.
 const MOST_TOLERATIONS_MERGED: usize = 1000;
 
-pub fn fill_in(request: &Request, subject: &mut dyn Subject, findings: &mut Findings) {
+pub fn fill_in(request: &AdmissionRequest, subject: &mut dyn Subject, findings: &mut Findings) {
     let Some((Pod { spec, .. }, None)) = subject.typed_mut::<Pod>() else { return };
     let e = &mut findings.errors;
     let Some(class) = class_of(request, spec, e) else { return };
@@ -39,7 +39,7 @@ pub fn fill_in(request: &Request, subject: &mut dyn Subject, findings: &mut Find
     }
 }
 
-pub fn check(request: &Request, subject: &dyn Subject, findings: &mut Findings) {
+pub fn check(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
     let Some((Pod { spec, .. }, None)) = subject.typed::<Pod>() else { return };
     let e = &mut findings.errors;
     let class = class_of(request, spec, e);
@@ -55,14 +55,14 @@ pub fn check(request: &Request, subject: &dyn Subject, findings: &mut Findings) 
     }
 }
 
-fn class_of<'a>(request: &Request<'a>, spec: &PodSpec, e: &mut Errors) -> Option<&'a RuntimeClass> {
+fn class_of<'a>(request: &AdmissionRequest<'a>, spec: &PodSpec, e: &mut Errors) -> Option<&'a RuntimeClass> {
     let name = spec.runtime_class_name.as_ref()?;
-    let class = request.state.find::<RuntimeClass>("", name);
-    if class.is_none() && request.state.is_complete::<RuntimeClass>() {
+    let class = request.cluster.find::<RuntimeClass>("", name);
+    if class.is_none() && request.cluster.is_sure_to_lack::<RuntimeClass>("", name) {
         e.not_found(
             Root("spec.runtimeClassName"),
             name,
-            "the cluster has no such RuntimeClass; create it, or name another",
+            format_args!("the cluster has no RuntimeClass {name:?}; create it, or name another"),
         );
     }
     class

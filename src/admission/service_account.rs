@@ -1,6 +1,6 @@
 //! ServiceAccount: a new Pod runs as an account, which lends it a token and pull secrets.
 
-use super::{Request, Subject, Subresource};
+use super::{AdmissionRequest, Subject, Subresource};
 use crate::{
     field::{Errors, Findings, Path, Path::Root, Seen},
     model::core_v1::{
@@ -15,14 +15,14 @@ use crate::{
 const SPEC: Path = Root("spec");
 const TOKEN_PATH: &str = "/var/run/secrets/kubernetes.io/serviceaccount";
 
-pub fn fill_in(request: &Request, subject: &mut dyn Subject, findings: &mut Findings) {
+pub fn fill_in(request: &AdmissionRequest, subject: &mut dyn Subject, findings: &mut Findings) {
     let Some((pod, None)) = subject.typed_mut::<Pod>() else { return };
     if !pod.metadata.annotations.contains_key(MIRROR) {
         let spec = &mut pod.spec;
         if spec.service_account_name.is_empty() {
             (spec.service_account_name, spec.service_account) = (DEFAULT_ACCOUNT.into(), DEFAULT_ACCOUNT.into());
         }
-        let account = request.state.find::<ServiceAccount>(request.namespace, &spec.service_account_name);
+        let account = request.cluster.find::<ServiceAccount>(request.namespace, &spec.service_account_name);
         let by_account = account.and_then(|account| account.automount_service_account_token);
         if spec.automount_service_account_token.or(by_account).unwrap_or(true) {
             mount_token(spec);
@@ -35,22 +35,22 @@ pub fn fill_in(request: &Request, subject: &mut dyn Subject, findings: &mut Find
 }
 
 /// Runs before validation, and again after it, since a policy may have changed the account.
-pub fn check(request: &Request, subject: &dyn Subject, findings: &mut Findings) {
+pub fn check(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
     let adds_containers = request.is_create() || request.subresource == Subresource::EphemeralContainers;
     let Some((pod, _)) = subject.typed::<Pod>().filter(|_| adds_containers) else { return };
     let (e, name) = (&mut findings.errors, &pod.spec.service_account_name);
     if request.is_create() && pod.metadata.annotations.contains_key(MIRROR) {
         return mirror_has_no_credentials(e, &pod.spec);
     }
-    match request.state.find::<ServiceAccount>(request.namespace, name) {
+    match request.cluster.find::<ServiceAccount>(request.namespace, name) {
         Some(account) if is_true(account.metadata.annotations.get(MOUNTABLE_SECRETS)) => {
             // Of a running Pod only the ephemeral containers are looked at.
             let added =
                 || PodSpec { ephemeral_containers: pod.spec.ephemeral_containers.clone(), ..PodSpec::default() };
             only_listed_secrets(e, &if request.is_create() { pod.spec.clone() } else { added() }, account);
         }
-        None if request.state.is_complete::<ServiceAccount>() => {
-            let why = "the namespace has no such ServiceAccount; create it, or name another";
+        None if request.cluster.is_sure_to_lack::<ServiceAccount>(request.namespace, name) => {
+            let why = format_args!("the namespace has no ServiceAccount {name:?}; create it, or name another");
             e.not_found(SPEC.field("serviceAccountName"), name, why);
         }
         _ => {}

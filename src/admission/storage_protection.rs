@@ -1,9 +1,9 @@
 //! StorageObjectInUseProtection: a finalizer keeps storage from being deleted while it is in use.
 
-use super::{Request, Subject};
+use super::{AdmissionRequest, Subject};
 use crate::{field::Findings, release::Feature};
 
-pub fn fill_in(request: &Request, subject: &mut dyn Subject, _: &mut Findings) {
+pub fn fill_in(request: &AdmissionRequest, subject: &mut dyn Subject, _: &mut Findings) {
     let finalizer = match (request.resource.group, request.resource.kind) {
         ("", "PersistentVolume") => "kubernetes.io/pv-protection",
         ("", "PersistentVolumeClaim") => "kubernetes.io/pvc-protection",

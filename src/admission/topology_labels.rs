@@ -1,16 +1,16 @@
 //! PodTopologyLabels: a Pod that names its node from the start gets the node's zone and region as labels.
 
-use super::{Request, Subject};
+use super::{AdmissionRequest, Subject};
 use crate::{
     field::Findings,
     model::core_v1::{Node, Pod},
     release::Feature,
 };
 
-pub fn fill_in(request: &Request, subject: &mut dyn Subject, _: &mut Findings) {
+pub fn fill_in(request: &AdmissionRequest, subject: &mut dyn Subject, _: &mut Findings) {
     if request.has(Feature::PodTopologyLabelsAdmission)
         && let Some((pod, None)) = subject.typed_mut::<Pod>()
-        && let Some(node) = request.state.find::<Node>("", &pod.spec.node_name)
+        && let Some(node) = request.cluster.find::<Node>("", &pod.spec.node_name)
     {
         let domain = if request.has(Feature::WellKnownTopologyLabels) { "kubernetes.io" } else { "k8s.io" };
         let keys = ["region", "zone"].map(|name| format!("topology.{domain}/{name}"));

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     Engine, Limits, Release, Source,
-    admission::state::Header,
-    engine::{Defaults, snapshot},
+    cluster::SnapshotHeader,
+    engine::{ClusterDefaults, snapshot},
     release::Target,
 };
 
@@ -107,20 +107,19 @@ impl EngineFlags {
         let release = self.release()?.or_else(|| snapshot.as_ref().map(release_of)).unwrap_or_default();
         let gates_of_cluster = snapshot.into_iter().flat_map(|snapshot| snapshot.switched_gates());
         Target::new(release, &self.feature_gates.iter().cloned().collect())?;
-        let engine = Engine::new().with_default_release(release).with_defaults(Defaults {
+        let engine = Engine::new().with_default_release(release).with_defaults(ClusterDefaults {
             feature_gates: gates_of_cluster.chain(self.feature_gates.iter().cloned()).collect(),
             admission: self.admits(),
             state_is_complete: self.state_is_complete,
         });
         let engine = engine.with_catalog(super::schemas::catalog(&self.schemas)?);
         let engine = engine.with_crds(&crds)?;
-        engine.passed_over.iter().for_each(super::warn);
         // The limits are for requests, so they are set once the definitions and the state are read.
         Ok(engine.with_state(&state, namespace)?.with_limits(limits))
     }
 }
 
-fn snapshot_among(state: &[Source]) -> Result<Option<Header>, Box<dyn Error>> {
+fn snapshot_among(state: &[Source]) -> Result<Option<SnapshotHeader>, Box<dyn Error>> {
     let mut found = None;
     for source in state {
         if let Some(header) = snapshot::header(source)?
@@ -134,7 +133,7 @@ fn snapshot_among(state: &[Source]) -> Result<Option<Header>, Box<dyn Error>> {
     Ok(found.map(|(_, header)| header))
 }
 
-fn release_of(snapshot: &Header) -> Release {
+fn release_of(snapshot: &SnapshotHeader) -> Release {
     let (written, release) = (&snapshot.kubernetes_version, snapshot.nearest_release());
     if snapshot.version() != Some((1, release.minor())) {
         super::warn(format_args!(

@@ -13,8 +13,10 @@ pub struct Serve {
     #[command(flatten)]
     engine: EngineFlags,
 
-    /// Let nothing in a call replace the CRDs or the state that the server was given
-    #[arg(long, env = "KUBEVERDICT_FIXED_STATE")]
+    /// A call's own objects may add refusals, but neither lift one nor read the state; false for trusted callers
+    #[arg(long, env = "KUBEVERDICT_FIXED_STATE", value_name = "BOOL", default_value = "true")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", action = clap::ArgAction::Set)]
+    #[arg(value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
     fixed_state: bool,
 
     #[command(flatten)]

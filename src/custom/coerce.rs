@@ -63,7 +63,7 @@ impl Inspection {
             self.arrival = Arrival::AppliedFreely;
         }
         for entry @ Entry { key, node, .. } in entries {
-            let at = at.field(key);
+            let at = at.member(key);
             self.decoder.check_repeat(at, entry);
             let node = match schema.member_rule(key, keep) {
                 None => {
@@ -86,7 +86,7 @@ impl Inspection {
         if self.steps.take(schema.properties.len() / 4) {
             for (key, inner) in schema.properties.iter().filter(|(_, inner)| inner.default.is_some()) {
                 if sorted::find(&kept[..written], key).is_err() {
-                    kept.push(Entry::new(key, self.default(at.field(key), inner)));
+                    kept.push(Entry::new(key, self.default(at.member(key), inner)));
                 }
             }
         }

@@ -3,22 +3,23 @@
 use std::borrow::Cow;
 
 use super::schema::{ANY, Additional, Schema};
+use crate::field::{FieldPath, Path::Root};
 
-/// The path as errors spell it, and the schema that it leads to. `None` unless it names a field below `schema`.
-pub fn resolve<'a>(mut path: &str, mut schema: &'a Schema) -> Option<(String, &'a Schema)> {
-    let mut spelled = String::new();
+/// Its steps, and the schema that it leads to. `None` unless it names a field below `schema`.
+pub fn resolve<'a>(mut path: &str, mut schema: &'a Schema) -> Option<(FieldPath, &'a Schema)> {
+    let mut steps = FieldPath::default();
     loop {
         let name;
         (name, path) = first_step(path)?;
         if schema.properties.is_empty() && !matches!(schema.additional_properties, Additional::Unset) {
             schema = schema.values().unwrap_or(&ANY);
-            spelled.extend(["[", &name, "]"]);
+            steps = steps.join(&Root("").key(&name).into());
         } else {
             schema = schema.property(&name)?;
-            spelled.extend([if spelled.is_empty() { "" } else { "." }, &name]);
+            steps = steps.join(&Root("").member(&name).into());
         }
         if path.is_empty() {
-            return Some((spelled, schema));
+            return Some((steps, schema));
         }
     }
 }

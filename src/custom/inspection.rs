@@ -107,7 +107,7 @@ pub(super) fn quotable<'a>(node: &'a Node) -> Option<&'a dyn Viewed> {
 impl Schema {
     /// The schema and path of a member. Apart from the checks of values, the server puts a map's keys in brackets.
     pub(super) fn member_at<'p>(&self, at: &'p Path, key: &'p str) -> Option<(&Self, Path<'p>)> {
-        let property = self.property(key).map(|schema| (schema, at.field(key)));
+        let property = self.property(key).map(|schema| (schema, at.member(key)));
         property.or_else(|| Some((self.values()?, at.key(key))))
     }
 

@@ -101,7 +101,7 @@ impl Inspection {
             Ok(true) => {}
             Ok(false) => {
                 let message = self.message(run, rule);
-                let at = rule.field_path.as_ref().map_or(or_no_field(at), |path| at.field(path));
+                let at = rule.field_path.as_ref().map_or(or_no_field(at), |path| Path::Steps(&at, path));
                 if past.is_unchanged && !is_transition {
                     let why = format_args!("tolerated only while it stays unchanged: {message}");
                     return self.warnings().add(at, "ratcheted-rule", why);

@@ -129,7 +129,7 @@ pub struct Rule {
     pub program: Result<Expression, CompileError>,
     pub message: Option<Result<Expression, CompileError>>,
     /// `fieldPath` as errors spell it.
-    pub field_path: Option<String>,
+    pub field_path: Option<crate::field::FieldPath>,
 }
 
 /// A `rule` or a `messageExpression` that compiles.

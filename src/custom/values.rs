@@ -128,12 +128,12 @@ impl Checker<'_> {
         }
         self.count(at, node.entries().len(), schema.property_count, "keys");
         for name in schema.required.iter().filter(|name| sorted::member(node, name).is_none()) {
-            self.fault(at.field(name), ErrorType::Required, None, "is missing; give it a value");
+            self.fault(at.member(name), ErrorType::Required, None, "is missing; give it a value");
         }
         for entry in node.entries() {
             let (key, node) = (&*entry.key, &entry.node);
             match schema.member(key) {
-                Some(inner) => self.value(at.field(key), inner, node, past.member(key, inner, node)),
+                Some(inner) => self.value(at.member(key), inner, node, past.member(key, inner, node)),
                 None if matches!(schema.additional_properties, Additional::Refused) => {
                     self.fault(at, ErrorType::Invalid, Some(&key), "this map takes no such key; remove it");
                 }

@@ -8,8 +8,8 @@ use std::any::Any;
 
 use crate::{
     admission::User,
-    field::FieldError,
-    field::Warning,
+    budget::WorkBudget,
+    field::{FieldError, FieldPath, Path::Root},
     model::{
         Viewed,
         apps_v1::{DaemonSet, Deployment, ReplicaSet, StatefulSet},
@@ -32,13 +32,13 @@ pub struct Dependent {
     pub is_passing: bool,
     controller: &'static str,
     /// The field of the owner that it is a copy of.
-    template: String,
+    template: FieldPath,
     /// Its fields that come from other fields of the owner.
     moved: &'static [(&'static str, &'static str)],
 }
 
 /// The dependents of a built-in object. Those of a dependent are found in turn.
-pub fn of(object: &dyn Any, target: Target) -> Vec<Dependent> {
+pub fn of(object: &dyn Any, target: Target, budget: &WorkBudget) -> Vec<Dependent> {
     fn of_kind<T: Any, I: IntoIterator<Item = Dependent>>(
         object: &dyn Any,
         make: impl Fn(&T) -> I,
@@ -48,7 +48,7 @@ pub fn of(object: &dyn Any, target: Target) -> Vec<Dependent> {
     of_kind::<Pod, _>(object, pods::claims_of_pod)
         .or_else(|| of_kind(object, |it: &Deployment| [workloads::replica_set_of(it, target)]))
         .or_else(|| of_kind(object, |it: &ReplicaSet| [pods::of_replica_set(it)]))
-        .or_else(|| of_kind::<StatefulSet, _>(object, pods::of_stateful_set))
+        .or_else(|| of_kind(object, |it: &StatefulSet| pods::of_stateful_set(it, budget)))
         .or_else(|| of_kind(object, |it: &DaemonSet| [pods::of_daemon_set(it)]))
         .or_else(|| of_kind::<Job, _>(object, pods::of_job))
         .or_else(|| of_kind(object, |it: &CronJob| [workloads::job_of(it)]))
@@ -65,11 +65,6 @@ pub fn is_made_by_a_workload(kind: &str, metadata: &ObjectMeta) -> bool {
 /// The code of the warning on a workload whose dependent would be refused.
 pub const REFUSED: &str = "dependent-refused";
 
-/// The plugin that refuses a dependent, with which the detail of its warning starts. Other warnings have none.
-pub fn refuser(warning: &Warning) -> &str {
-    warning.detail.split_once(" would refuse ").filter(|_| warning.code == REFUSED).map_or("", |(plugin, _)| plugin)
-}
-
 impl Dependent {
     /// Who sends it, as policies see it.
     pub fn user(&self) -> User {
@@ -79,16 +74,11 @@ impl Dependent {
     }
 
     /// The field of the owner at which to mend one of this object.
-    pub fn origin_of(&self, field: &str) -> String {
-        let rest_after =
-            |start| field.strip_prefix(start).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
+    pub fn origin_of(&self, path: &FieldPath) -> FieldPath {
         let mut moved =
             self.moved.iter().chain(&[(NAME, NAME), ("metadata.generateName", NAME), (NAMESPACE, NAMESPACE)]);
-        match moved.find_map(|(here, there)| Some([there, rest_after(*here)?].concat())) {
-            Some(origin) => origin,
-            None if field.is_empty() || self.template.is_empty() => [&self.template, field].concat(),
-            None => format!("{}.{field}", self.template),
-        }
+        let origin = moved.find_map(|(here, there)| Some(FieldPath::from(Root(there)).join(&path.below(here)?)));
+        origin.unwrap_or_else(|| self.template.clone().join(path))
     }
 
     /// The template's own labels have been validated, so a malformed one holds the owner's name.

@@ -11,8 +11,14 @@ use crate::model::{
     },
     meta_v1::ObjectMeta,
 };
+use crate::{
+    budget::WorkBudget,
+    field::{FieldPath, Path::Root},
+};
 
 const REVISION_LABEL: &str = "controller-revision-hash";
+/// What a label takes beside its text, as a struct and as a tree.
+const BYTES_PER_LABEL: usize = 128;
 const INDEX_KEY: &str = "batch.kubernetes.io/job-completion-index";
 
 pub fn of_replica_set(ReplicaSet { metadata, spec, .. }: &ReplicaSet) -> Dependent {
@@ -51,7 +57,13 @@ pub fn of_daemon_set(DaemonSet { metadata, spec, .. }: &DaemonSet) -> Dependent 
 }
 
 /// The Pod with the highest ordinal has the longest names, so it stands for all.
-pub fn of_stateful_set(StatefulSet { metadata, spec, .. }: &StatefulSet) -> Vec<Dependent> {
+pub fn of_stateful_set(StatefulSet { metadata, spec, .. }: &StatefulSet, budget: &WorkBudget) -> Vec<Dependent> {
+    // Each claim gets the set's name and all labels of its selector.
+    let labels = spec.selector.iter().flat_map(|selector| &selector.match_labels);
+    let label_bytes: usize = labels.map(|(key, value)| key.len() + value.len() + BYTES_PER_LABEL).sum();
+    if !budget.spend(spec.volume_claim_templates.len(), label_bytes + metadata.name.len()) {
+        return Vec::new();
+    }
     let count = i64::from(spec.replicas.unwrap_or(1));
     let ordinal = (i64::from(spec.ordinals.as_ref().map_or(0, |it| it.start)) + count.max(1) - 1).to_string();
     let (name, revision) = (format!("{}-{ordinal}", metadata.name), format!("{:.223}-{HASH}", metadata.name));
@@ -81,7 +93,7 @@ pub fn of_stateful_set(StatefulSet { metadata, spec, .. }: &StatefulSet) -> Vec<
             None => volumes.push(volume),
         }
 
-        let at = format!("spec.volumeClaimTemplates[{index}]");
+        let at = Root("spec.volumeClaimTemplates").index(index).into();
         dependents.push(Dependent { count, ..claim(made, &template.spec, at, "statefulset") });
     }
     let moved = &[("spec.hostname", NAME), ("spec.subdomain", "spec.serviceName"), (NAMESPACE, "spec.replicas")];
@@ -127,7 +139,7 @@ pub fn claims_of_pod(Pod { metadata, spec, .. }: &Pod) -> Vec<Dependent> {
         let template = volume.ephemeral.as_ref()?.volume_claim_template.as_ref()?;
         let mut made = Owner { api_version: "v1", kind: "Pod", metadata }.adopt(&template.metadata);
         made.name = format!("{}-{}", metadata.name, volume.name);
-        let at = format!("spec.volumes[{index}].ephemeral.volumeClaimTemplate");
+        let at = Root("spec.volumes").index(index).field("ephemeral.volumeClaimTemplate").into();
         Some(claim(made, &template.spec, at, "ephemeral-volume"))
     };
     spec.volumes.iter().enumerate().filter_map(of_volume).collect()
@@ -155,7 +167,7 @@ fn pods(pod: Pod, replicas: Option<i32>, controller: &'static str) -> Dependent 
         count: replicas.unwrap_or(1).into(),
         is_passing: false,
         controller,
-        template: "spec.template".into(),
+        template: Root("spec.template").into(),
         moved: if replicas.is_some() { &[(NAMESPACE, "spec.replicas")] } else { &[] },
     }
 }
@@ -163,7 +175,7 @@ fn pods(pod: Pod, replicas: Option<i32>, controller: &'static str) -> Dependent 
 fn claim(
     metadata: ObjectMeta,
     spec: &PersistentVolumeClaimSpec,
-    template: String,
+    template: FieldPath,
     controller: &'static str,
 ) -> Dependent {
     Dependent {

@@ -2,6 +2,7 @@
 
 use super::{Dependent, HASH, Owner};
 use crate::{
+    field::{FieldPath, Path::Root},
     merge::client_side::LAST_APPLIED,
     model::{
         apps_v1::{Deployment, ReplicaSet, ReplicaSetSpec},
@@ -37,7 +38,7 @@ pub fn replica_set_of(Deployment { metadata, spec, .. }: &Deployment, target: Ta
         count: 1,
         is_passing: false,
         controller: "deployment",
-        template: String::new(),
+        template: FieldPath::default(),
         moved: &[("metadata.labels", "spec.template.metadata.labels")],
     }
 }
@@ -53,7 +54,7 @@ pub fn job_of(CronJob { metadata, spec, .. }: &CronJob) -> Dependent {
         count: (spec.suspend != Some(true)).into(),
         is_passing: true,
         controller: "cronjob",
-        template: "spec.jobTemplate".into(),
+        template: Root("spec.jobTemplate").into(),
         moved: &[],
     }
 }

@@ -1,8 +1,7 @@
-//! What a caller may say about how to judge, and what it is told about a request that cannot be judged.
+//! What a caller may say about how to judge.
 
-use std::{collections::BTreeMap, fmt::Display};
+use std::collections::BTreeMap;
 
-use super::Apply;
 use crate::{admission::User, manifest::FieldValidation};
 
 /// How to judge objects. Start from `Options::default()`.
@@ -37,6 +36,7 @@ pub struct Options {
     pub force_conflicts: bool,
 }
 
+#[cfg(feature = "cli")]
 impl Options {
     /// Reads one gate as kube-apiserver's flag takes it: `Name=true`.
     pub(crate) fn feature_gate(text: &str) -> Result<(String, bool), &'static str> {
@@ -65,23 +65,24 @@ pub struct Cluster {
     pub used_node_ports: Vec<i32>,
 }
 
-/// Why a request got no verdict. A bad object is no such error: it gets an invalid verdict.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+/// Where a manifest is merged with the object that the cluster holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum RequestError {
-    /// The request is malformed, for the reason given.
-    #[error("{0}")]
-    Invalid(String),
-    /// A bundle is past one of its limits, which the text names.
-    #[error("{0}")]
-    OverLimit(String),
-    /// The deadline passed, or the call was cancelled, before all was judged.
-    #[error("the deadline passed before every object was judged")]
-    DeadlineExceeded,
+pub enum Apply {
+    /// By `kubectl apply`, from the manifest that it applied last.
+    ClientSide,
+    /// By the API server, from the fields that each manager owns. Helm 4 and Flux apply so.
+    ServerSide,
 }
 
-impl RequestError {
-    pub(crate) fn invalid(why: impl Display) -> Self {
-        Self::Invalid(why.to_string())
-    }
+/// The syntax of a patch, as `kubectl patch --type` names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PatchType {
+    /// A list of operations (RFC 6902).
+    Json,
+    /// A partial object in which null removes, and a list replaces (RFC 7386).
+    Merge,
+    /// The same, but that the lists of built-in kinds merge by their keys.
+    StrategicMerge,
 }

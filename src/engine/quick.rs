@@ -1,10 +1,14 @@
 //! Judging only what is sure to be quick, for a thread that has other callers to serve.
 
 use super::{
-    Engine, Input, Options, RequestError, Verdict,
-    input::Document,
-    judge::{Judge, Old},
+    calls::SingleCall,
+    document::{Document, Input},
+    error::RequestError,
+    options::Options,
+    pipeline::Old,
     registry::CUSTOM,
+    setup::Engine,
+    verdict::Verdict,
 };
 use crate::{field::ErrorType, manifest::Limits, model::group_of};
 
@@ -24,13 +28,13 @@ impl Engine {
         old: Option<(Input, &str)>,
         options: &Options,
     ) -> Result<Option<Verdict>, RequestError> {
-        let judge = Judge::new(self, options)?;
-        if judge.applying.is_some() || judge.admits {
+        let call = SingleCall::new(self, options)?;
+        if options.apply.is_some() || call.admits {
             return Ok(None);
         }
         let Some(object) = self.read_if_small(object, "resource")? else { return Ok(None) };
         if let Ok(node) = &object.tree {
-            let (api_version, kind) = judge.type_of(node, &object.form);
+            let (api_version, kind) = call.pipeline.discovery.type_of(node, &object.form);
             let mut namesakes = self.registry.of_kind(kind).map(|entry| &entry.info);
             let is_custom = namesakes.any(|info| info.release == CUSTOM && info.api_version == api_version);
             let is_listed = || self.catalog.entry(&self.registry, api_version, kind).is_some();
@@ -38,9 +42,9 @@ impl Engine {
                 return Ok(None);
             }
         }
-        let Some((old, subresource)) = old else { return judge.document(&object, None).map(Some) };
+        let Some((old, subresource)) = old else { return call.judge(&object, None).map(Some) };
         let Some(old) = self.read_if_small(old, "old_resource")? else { return Ok(None) };
-        judge.document(&object, Some(Old::new(&old, subresource)?)).map(Some)
+        call.judge(&object, Some(Old::new(&old, subresource)?)).map(Some)
     }
 
     fn read_if_small<'a>(&self, input: Input<'a>, role: &str) -> Result<Option<Document<'a>>, RequestError> {

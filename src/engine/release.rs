@@ -2,11 +2,10 @@
 
 use std::{collections::BTreeMap, str::FromStr};
 
-use super::RequestError;
-pub use crate::release::Release;
+use super::error::RequestError;
 use crate::{
     field::nearest,
-    release::{Feature, GateError, Target},
+    release::{Feature, GateError, Release, Target},
 };
 
 impl FromStr for Release {

@@ -1,19 +1,24 @@
 //! What a live API server cannot say of an object that it is about to store: that a later release would refuse it, or
 //! that its Pods will never be made.
 
-use std::{borrow::Cow, sync::Arc};
+use std::borrow::Cow;
 
 use super::{
-    Engine, Options, Release, RequestError, Verdict,
+    calls::SingleCall,
+    document::{Document, Form},
+    error::RequestError,
     guard::in_any_cluster,
-    input::{Document, Form},
-    judge::{Judge, Old},
-    pipeline::GENERATED_UID,
+    options::Options,
+    pipeline::Old,
+    setup::Engine,
+    validator::GENERATED_UID,
+    verdict::Verdict,
 };
 use crate::{
     dependents,
     field::{FieldError, Warning},
     manifest::{FieldValidation, Limits, Node, Text},
+    release::Release,
 };
 
 /// The levels of an `AdmissionReview` above its objects.
@@ -31,10 +36,44 @@ pub(crate) struct Concern {
     pub text: String,
     /// The request brings it in: the old object, if there is one, does not have it.
     pub is_new: bool,
+    /// The release that has the problem, and the problem. Its words may change with the count of replicas.
+    problem: Option<(Release, Problem)>,
+}
+
+enum Problem {
+    Refused(FieldError),
+    Warned(Warning),
+}
+
+impl Concern {
+    /// One that no request is denied for.
+    pub fn remark(text: String) -> Self {
+        Self { text, is_new: false, problem: None }
+    }
+
+    fn of(release: Release, lead: &str, problem: Problem) -> Self {
+        let text = match &problem {
+            Problem::Refused(error) => format!("{lead}{}: {error}", error.field),
+            Problem::Warned(Warning { field, detail, .. }) => format!("{lead}{field}: {detail}"),
+        };
+        Self { text, is_new: true, problem: Some((release, problem)) }
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        let Some(((release, ours), (other_release, theirs))) = self.problem.as_ref().zip(other.problem.as_ref()) else {
+            return false;
+        };
+        release == other_release
+            && match (ours, theirs) {
+                (Problem::Refused(ours), Problem::Refused(theirs)) => ours.is_like(theirs),
+                (Problem::Warned(ours), Problem::Warned(theirs)) => ours.is_like(theirs),
+                _ => false,
+            }
+    }
 }
 
 impl Engine {
-    /// Judges the objects in the text of an `AdmissionReview`. `uid` is the one that the server gave a new object.
+    /// Reviewers the objects in the text of an `AdmissionReview`. `uid` is the one that the server gave a new object.
     pub(crate) fn review(
         &self,
         text: &str,
@@ -50,14 +89,16 @@ impl Engine {
         let mut now = in_any_cluster(options);
         (now.admission, now.field_validation, now.skip_unknown_kinds) = (true, FieldValidation::Warn, true);
         let then = later.map(|release| Options { kubernetes_version: release.name().to_owned(), ..now.clone() });
-        let judges =
-            Judges { now: Judge::new(self, &now)?, later: then.as_ref().map(|it| Judge::new(self, it)).transpose()? };
+        let reviewers = Reviewers {
+            now: SingleCall::new(self, &now)?,
+            later: then.as_ref().map(|it| SingleCall::new(self, it)).transpose()?,
+        };
 
-        let mut review = judges.review(&object, old.as_ref())?;
+        let mut review = reviewers.review(&object, old.as_ref())?;
         if let Some(old) = old.as_ref().filter(|_| !review.concerns.is_empty()) {
-            let earlier = judges.review(old, Some(old))?.concerns;
+            let earlier = reviewers.review(old, Some(old))?.concerns;
             for concern in &mut review.concerns {
-                concern.is_new = earlier.iter().all(|it| it.text != concern.text);
+                concern.is_new = !earlier.iter().any(|it| it.is_like(concern));
             }
         }
         Ok(review)
@@ -69,43 +110,43 @@ impl Engine {
             values: self.limits.values.saturating_mul(2),
             depth: (self.limits.depth + ENVELOPE_DEPTH).min(Limits::DEEPEST),
         };
-        let text = Arc::new(Text::new(text));
-        let review = text.json(limits).map_err(|it| RequestError::invalid(it.detail))?;
+        let form = Form::of_text(text);
+        let review = Text::new(text).json(limits).map_err(|it| RequestError::invalid(it.detail))?;
         let member = |name| {
             let node: &Node = review.get("request")?.get(name).filter(|node| !node.is_null())?;
-            Some(Document::new(Ok(node.clone()), Form::Text(text.clone())))
+            Some(Document::new(Ok(node.clone()), form.clone()))
         };
         Ok((member("object").ok_or_else(|| RequestError::invalid("request.object is required"))?, member("oldObject")))
     }
 }
 
-struct Judges<'a> {
-    now: Judge<'a>,
-    later: Option<Judge<'a>>,
+struct Reviewers<'a> {
+    now: SingleCall<'a>,
+    later: Option<SingleCall<'a>>,
 }
 
-impl Judges<'_> {
+impl Reviewers<'_> {
     fn review(&self, object: &Document, old: Option<&Document>) -> Result<Review, RequestError> {
         let old = old.map(|old| Old::new(old, "")).transpose()?;
-        let verdict = self.now.unbooked(object, old)?;
-        let release = self.now.release();
-        let mut texts: Vec<_> =
-            errors(&verdict).map(describe).map(|it| format!("Kubernetes {release} refuses this: {it}")).collect();
+        let judge = |call: &SingleCall, old| call.judge_unbooked(&call.submission(object, old));
+        let (verdict, release) = (judge(&self.now, old)?, self.now.pipeline.context.target.release());
+        let lead = format!("Kubernetes {release} refuses this: ");
+        let mut concerns: Vec<_> =
+            errors(&verdict).map(|it| Concern::of(release, &lead, Problem::Refused(it.clone()))).collect();
         let refusals = verdict.warnings.iter().filter(|warning| warning.code == dependents::REFUSED);
-        texts.extend(refusals.map(|Warning { field, detail, .. }| format!("{field}: {detail}")));
+        concerns.extend(refusals.map(|warning| Concern::of(release, "", Problem::Warned(warning.clone()))));
 
         let mut breaks_later = false;
         if let Some(later) = &self.later {
-            let release = later.release();
-            let breaks = added(&verdict, &later.unbooked(object, old)?);
+            let release = later.pipeline.context.target.release();
+            let (mut breaks, mut lead) = (added(&verdict, &judge(later, old)?), "will refuse this");
             breaks_later = !breaks.is_empty();
-            texts.extend(breaks.iter().map(|it| format!("Kubernetes {release} will refuse this: {it}")));
             if old.is_some() && !breaks_later {
-                let breaks = added(&self.now.unbooked(object, None)?, &later.unbooked(object, None)?);
-                texts.extend(breaks.iter().map(|it| format!("Kubernetes {release} could not create this again: {it}")));
+                (breaks, lead) = (added(&judge(&self.now, None)?, &judge(later, None)?), "could not create this again");
             }
+            let lead = format!("Kubernetes {release} {lead}: ");
+            concerns.extend(breaks.into_iter().map(|problem| Concern::of(release, &lead, problem)));
         }
-        let concerns = texts.into_iter().map(|text| Concern { text, is_new: true }).collect();
         Ok(Review { verdict, breaks_later, concerns })
     }
 }
@@ -115,15 +156,11 @@ fn errors(verdict: &Verdict) -> impl Iterator<Item = &FieldError> {
     verdict.errors.iter().filter(|error| error.plugin.is_empty())
 }
 
-fn describe(error: &FieldError) -> String {
-    format!("{}: {error}", error.field)
-}
-
 /// What `later` refuses and `now` does not. kubectl makes an error of a field that a release no longer has.
-fn added(now: &Verdict, later: &Verdict) -> Vec<String> {
+fn added(now: &Verdict, later: &Verdict) -> Vec<Problem> {
     let is_unknown = |warning: &&Warning| warning.code == "unknown-field";
     let refused = errors(later).filter(|error| errors(now).all(|it| it.field != error.field));
     let unknown = later.warnings.iter().filter(is_unknown);
     let gone = unknown.filter(|warning| now.warnings.iter().filter(is_unknown).all(|it| it.field != warning.field));
-    refused.map(describe).chain(gone.map(|it| format!("{}: {}", it.field, it.detail))).collect()
+    refused.cloned().map(Problem::Refused).chain(gone.cloned().map(Problem::Warned)).collect()
 }

@@ -6,7 +6,7 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 
 use crate::{
-    field::{FieldError, Warning},
+    field::{FieldError, FindingMut, Warning},
     manifest::{Node, Origin, Value},
 };
 
@@ -18,7 +18,7 @@ const MASK: &str = "***";
 
 /// The Secrets of some documents.
 #[derive(Default)]
-pub(super) struct Secrets {
+pub struct Secrets {
     exist: bool,
     /// Each line of each value, as written and on the other side of base64.
     lines: Vec<String>,
@@ -27,9 +27,12 @@ pub(super) struct Secrets {
 }
 
 impl Secrets {
-    pub fn collect(&mut self, document: &Node) {
+    /// `kind` is what the document is judged as, which a request's path or a typed message may tell in its place.
+    pub fn collect(&mut self, document: &Node, kind: &str) {
         // Even a Secret's annotations can hold its data.
-        self.exist |= is_named_secret(document);
+        let is_secret = kind == "Secret" || is_named_secret(document);
+        self.exist |= is_secret;
+        document.get("data").filter(|_| is_secret).into_iter().for_each(|data| self.keep(data));
         self.search(document);
     }
 
@@ -81,9 +84,9 @@ impl Secrets {
         for error in errors.iter_mut().filter(|error| error.field != "metadata.name") {
             error.bad_value.clear();
         }
-        let of_errors = errors.iter_mut().map(|error| (&mut error.field, &mut error.detail));
-        for (field, detail) in of_errors.chain(warnings.iter_mut().map(|w| (&mut w.field, &mut w.detail))) {
+        for FindingMut { field, path, detail, .. } in FindingMut::all(errors, warnings) {
             (*field, *detail) = (masked(field, &self.in_keys), masked(detail, &self.lines));
+            path.keys_mut().for_each(|key| *key = masked(key, &self.in_keys));
         }
     }
 }

@@ -2,47 +2,40 @@
 
 use std::rc::Rc;
 
-use super::{input::Document, judge::Judge};
+use super::{discovery::Discovery, document::Document, pipeline::Pipeline};
 use crate::{
-    admission::state::Key,
+    cluster::{ObjectKey, Presence},
     field::Path::Root,
     manifest::{Decoder, FieldValidation},
     model::core_v1::{Service, ServiceSpec},
     rules::allocation::Pool,
 };
 
-pub(super) fn is_service(judge: &Judge, document: &Document) -> bool {
-    document.tree.as_ref().is_ok_and(|node| judge.type_of(node, &document.form) == ("v1", "Service"))
+pub(super) fn is_service(discovery: &Discovery, document: &Document) -> bool {
+    document.object().is_some_and(|node| discovery.type_of(node, &document.form) == ("v1", "Service"))
 }
 
-/// A pool in which the Services of the given state hold what they have.
-pub(super) fn opening_pool(judge: &Judge) -> Pool {
-    let mut pool = Pool::default();
-    let state = judge.state("", Key::default()).as_given();
-    for namespace in state.namespaces_with("", "Service") {
-        for Service { metadata, spec, .. } in state.list(namespace) {
-            pool.begin_turn(named(namespace, &metadata.name));
-            spec.announce(Some(spec), &mut pool);
+/// A pool in which the Services of the given state hold what they have, unless the plan deletes them.
+pub(super) fn opening_pool(pipeline: &Pipeline) -> Pool {
+    let (mut pool, cluster) = (Pool::default(), pipeline.cluster().as_given());
+    for namespace in cluster.namespaces_with("", "Service") {
+        for Service { metadata, spec, .. } in cluster.list(namespace) {
+            let planned =
+                pipeline.layers.planned.get(ObjectKey { group: "", kind: "Service", namespace, name: &metadata.name });
+            if planned.is_none_or(|planned| planned.presence != Presence::Deleted) {
+                pool.begin_turn(named(namespace, &metadata.name));
+                spec.announce(Some(spec), &mut pool);
+            }
         }
     }
     pool
 }
 
-/// The pool for a document that is alone in its call.
-pub(super) fn pool_for_one(judge: &Judge, document: &Document) -> Pool {
-    if judge.engine.state.is_empty() || !is_service(judge, document) {
-        return Pool::default();
-    }
-    let mut pool = opening_pool(judge);
-    pool.begin_turn(holder(judge, document, 0));
-    pool
-}
-
 /// Two definitions of one Service are one holder, so they do not conflict.
-pub(super) fn holder(judge: &Judge, service: &Document, index: usize) -> Rc<str> {
-    match judge.reference(service).filter(|object| !object.name.is_empty()) {
+pub(super) fn holder(discovery: &Discovery, service: &Document, index: usize) -> Rc<str> {
+    match discovery.reference(service).filter(|object| !object.name.is_empty()) {
         Some(object) => named(&object.namespace, &object.name),
-        None => format!("Service number {} of this cluster", index + 1).into(),
+        None => format!("the Service that is object number {} of this cluster", index + 1).into(),
     }
 }
 
@@ -50,7 +43,7 @@ fn named(namespace: &str, name: &str) -> Rc<str> {
     format!("the Service {namespace}/{name}").into()
 }
 
-pub(super) fn spec(judge: &Judge, service: &Document) -> ServiceSpec {
-    let read = |node| Decoder::new(FieldValidation::Ignore, judge.context.target).read::<Service>(node, Root("")).spec;
-    service.tree.as_ref().map(read).unwrap_or_default()
+pub(super) fn spec(discovery: &Discovery, service: &Document) -> ServiceSpec {
+    let read = |node| Decoder::new(FieldValidation::Ignore, discovery.target).read::<Service>(node, Root("")).spec;
+    service.object().map(read).unwrap_or_default()
 }

@@ -1,14 +1,14 @@
 //! Reads the file that `kubeverdict snapshot` writes. `docs/snapshot.md` describes it.
 
-use std::sync::Arc;
+use serde_json::json;
 
 use super::{
-    Source, StateError,
-    input::{Document, Form},
+    document::{Document, Form, Source},
+    error::StateError,
 };
 use crate::{
-    admission::state::Header,
-    field::ip,
+    cluster::SnapshotHeader,
+    field::{Path::Root, ip},
     manifest::{Limits, Node, Piece, Text},
     model::{Json, Viewed},
 };
@@ -21,13 +21,15 @@ pub const LAST_LINE: &str = "# The end of the snapshot.";
 
 const ANY_VERSION: &str = "kubeverdict/";
 const DEFINITION_START: &str = r#"{"apiVersion":"apiextensions.k8s.io/v1","kind":"CustomResourceDefinition","#;
+/// Longer than any apiVersion, kind or namespace. Each is copied into every object of a `Names`.
+const MAX_REPEATED_BYTES: usize = 320;
 /// Room for comments before the header.
 const HEADER_WITHIN_BYTES: usize = 4096;
 
 /// `None` for a text that is no snapshot.
-pub fn header(source: &Source) -> Result<Option<Header>, StateError> {
+pub fn header(source: &Source) -> Result<Option<SnapshotHeader>, StateError> {
     let start = &source.text[..source.text.floor_char_boundary(HEADER_WITHIN_BYTES)];
-    let text = Arc::new(Text::new(source.text));
+    let text = Text::new(source.text);
     let first = start.contains(ANY_VERSION).then(|| text.documents(Limits::default()).next()).flatten();
     let Some(Ok(node)) = first.filter(|tree| tree.as_ref().is_ok_and(is_own)) else { return Ok(None) };
     let (is_known, is_header) = (node.text_of("apiVersion") == API_VERSION, node.text_of("kind") == HEADER);
@@ -35,9 +37,9 @@ pub fn header(source: &Source) -> Result<Option<Header>, StateError> {
     if let Json::Object(members) = &mut members {
         members.retain(|key, _| key != "apiVersion" && key != "kind");
     }
-    let document = Document::new(Ok(node), Form::Text(text));
-    let fault = |field, why: &str| Err(StateError::new(source, &document, field, "", why));
-    match serde_json::from_value::<Header>(members) {
+    let document = Document::new(Ok(node), Form::of_text(source.text));
+    let fault = |field, why: &str| Err(document.fault(source, Root(field), why));
+    match serde_json::from_value::<SnapshotHeader>(members) {
         _ if !is_known => fault(
             "apiVersion",
             &format!("the snapshot's format is newer than {API_VERSION}; upgrade kubeverdict, or take it again"),
@@ -68,17 +70,38 @@ pub(super) fn definition_in<'a>(piece: Piece<'a>) -> Option<&'a str> {
     Some(json).filter(|json| json.starts_with(DEFINITION_START) && memchr::memchr(b'\n', json.as_bytes()).is_none())
 }
 
-/// An object with nothing but its name for each entry of a `Names` document.
-pub(super) fn named_objects(names: &Node) -> Option<Vec<Node<'static>>> {
+/// An object with nothing but its name and its owner for each entry of a `Names` document, or `None` for an entry or
+/// a document that is malformed.
+pub(super) fn named_objects<'n>(names: &'n Node) -> Option<impl Iterator<Item = Option<Node<'static>>> + 'n> {
+    let short = |text: &&str| text.len() <= MAX_REPEATED_BYTES;
     let of = names.get("for").filter(|_| names.text_of("kind") == NAMES)?;
-    let mut objects = Vec::new();
-    for namespace in names.get("names")?.entries() {
-        for name in namespace.node.items() {
-            let metadata = serde_json::json!({"name": name.as_str()?, "namespace": namespace.key});
-            let (api_version, kind) = (of.get("apiVersion")?.as_str()?, of.get("kind")?.as_str()?);
-            let object = serde_json::json!({"apiVersion": api_version, "kind": kind, "metadata": metadata});
-            objects.push(Node::from(&object).into_owned());
-        }
-    }
-    Some(objects)
+    let (api_version, kind) = (of.get("apiVersion")?.as_str().filter(short)?, of.get("kind")?.as_str().filter(short)?);
+    let owners = names.get("owners").map_or(&[][..], Node::entries).iter().flat_map(|namespace| {
+        namespace.node.entries().iter().map(|owned| ((&*namespace.key, &*owned.key), owned.node.as_str()))
+    });
+    let owners: foldhash::HashMap<_, _> = owners.collect();
+    let entries = names.get("names")?.entries().iter();
+    let entries = entries.flat_map(|namespace| namespace.node.items().iter().map(|name| (&*namespace.key, name)));
+    Some(entries.map(move |(namespace, name)| {
+        let (namespace, name) = (Some(namespace).filter(short)?, name.as_str()?);
+        let mut metadata = owners.get(&(namespace, name)).and_then(|owner| marks_of((*owner)?)).unwrap_or(json!({}));
+        (metadata["name"], metadata["namespace"]) = (name.into(), namespace.into());
+        Some(Node::from(&json!({"apiVersion": api_version, "kind": kind, "metadata": metadata})).into_owned())
+    }))
+}
+
+/// The metadata by which a tool marks an object as its own.
+fn marks_of(owner: &str) -> Option<Json> {
+    let (tool, owner) = owner.split_once(':')?;
+    Some(match (tool, owner.split_once('/')) {
+        ("helm", Some((namespace, name))) => json!({
+            "labels": {"app.kubernetes.io/managed-by": "Helm"},
+            "annotations": {"meta.helm.sh/release-namespace": namespace, "meta.helm.sh/release-name": name},
+        }),
+        ("flux", Some((namespace, name))) => json!({
+            "labels": {"kustomize.toolkit.fluxcd.io/namespace": namespace, "kustomize.toolkit.fluxcd.io/name": name},
+        }),
+        ("argocd", _) => json!({"annotations": {"argocd.argoproj.io/tracking-id": format!("{owner}:")}}),
+        _ => return None,
+    })
 }

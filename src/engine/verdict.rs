@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use crate::{
-    field::{FieldError, Position, Refusal, Warning},
+    field::{FieldError, Note, Position, Refusal, Warning},
     model::group_of,
 };
 
@@ -16,7 +16,7 @@ use crate::{
 pub struct Verdict {
     /// Whether the object would be accepted.
     pub outcome: Outcome,
-    /// Whether it was judged as a create or as an update.
+    /// Whether it was judged as a create, an update or a delete.
     pub operation: Operation,
     /// Which object this is about, as far as it could be read.
     pub object: ObjectReference,
@@ -38,12 +38,15 @@ pub struct Verdict {
     /// When asked for, JSON text of a valid object as the server would store it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub normalized: Option<String>,
+    /// The name of the cluster that it was judged for, where there are several.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub cluster: String,
+    /// The Kustomizations, HelmReleases or Applications that lead to the object, the outermost first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub deployed_by: Vec<ObjectReference>,
     /// For the summary.
     #[serde(skip)]
-    pub(crate) notes: Vec<String>,
-    /// With admission on, this object would bear on the verdicts of others.
-    #[serde(skip)]
-    pub(crate) shapes_admission: bool,
+    pub(crate) notes: Vec<Note>,
 }
 
 fn is_zero(count: &u32) -> bool {
@@ -66,6 +69,7 @@ pub enum Outcome {
 
 /// What an object was judged as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub enum Operation {
     /// A new object.
     #[serde(rename = "OPERATION_CREATE")]
@@ -73,6 +77,9 @@ pub enum Operation {
     /// The replacement of an old object.
     #[serde(rename = "OPERATION_UPDATE")]
     Update,
+    /// The removal of an old object.
+    #[serde(rename = "OPERATION_DELETE")]
+    Delete,
 }
 
 /// The identity of an object. What could not be read is empty.
@@ -155,6 +162,29 @@ impl Status {
 }
 
 impl Verdict {
+    /// Without any finding.
+    pub(crate) fn new(outcome: Outcome, operation: Operation, object: ObjectReference) -> Self {
+        Self {
+            outcome,
+            operation,
+            object,
+            source: String::new(),
+            position: None,
+            errors: Vec::new(),
+            omitted_errors: 0,
+            warnings: Vec::new(),
+            normalized: None,
+            cluster: String::new(),
+            deployed_by: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    pub(crate) fn refuse(&mut self, error: FieldError) {
+        (self.outcome, self.normalized) = (Outcome::Invalid, None);
+        self.errors.push(error);
+    }
+
     /// For an invalid object, the answer to hand to a Kubernetes client.
     pub fn status(&self) -> Option<Status> {
         if self.outcome != Outcome::Invalid {

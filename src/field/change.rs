@@ -1,41 +1,26 @@
-use std::{
-    collections::HashMap,
-    fmt::{self, Display},
-};
+//! Finds the field that an update has changed.
 
-use super::Path;
+use std::collections::HashMap;
+
+use super::{FieldPath, Path};
 use crate::model::{View, Viewed};
 
-/// Displays the path of the innermost field that differs between two values. It never shows the values.
-pub struct Change<'a> {
-    at: Path<'a>,
-    new: &'a dyn Viewed,
-    old: &'a dyn Viewed,
+/// The path of the innermost field that differs between two values at `at`.
+pub fn changed_field(at: Path, new: &dyn Viewed, old: &dyn Viewed) -> FieldPath {
+    innermost(at, &new.view(), &old.view())
 }
 
-impl<'a> Change<'a> {
-    pub fn new(at: Path<'a>, new: &'a dyn Viewed, old: &'a dyn Viewed) -> Self {
-        Self { at, new, old }
-    }
-}
-
-impl Display for Change<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write_innermost(f, self.at, &self.new.view(), &self.old.view())
-    }
-}
-
-fn write_innermost(f: &mut fmt::Formatter, at: Path, new: &View, old: &View) -> fmt::Result {
+fn innermost(at: Path, new: &View, old: &View) -> FieldPath {
     if let (View::List(new), View::List(old)) = (new, old)
         && new.len() == old.len()
         && let Some(index) = new.iter().zip(old).position(|(new, old)| new != old)
     {
-        return write_innermost(f, at.index(index), &new[index], &old[index]);
+        return innermost(at.index(index), &new[index], &old[index]);
     }
     let is_map = matches!(new, View::Map(_)) || matches!(old, View::Map(_));
     match first_changed_member(new, old) {
-        Some((key, new, old)) => write_innermost(f, if is_map { at.key(key) } else { at.field(key) }, new, old),
-        None => at.fmt(f),
+        Some((key, new, old)) => innermost(if is_map { at.key(key) } else { at.member(key) }, new, old),
+        None => at.into(),
     }
 }
 

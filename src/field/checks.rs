@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::{Change, Choices, DidYouMean, Errors, Format, Path, Seen};
+use super::{Choices, DidYouMean, Errors, Format, Path, Seen, changed_field};
 use crate::model::{Given, Map, Viewed};
 
 impl Errors {
@@ -131,7 +131,8 @@ impl Errors {
     pub fn immutable_within<T: PartialEq + Viewed>(&mut self, at: Path, part: Path, new: &T, old: &T) -> bool {
         let same = new == old;
         if !same {
-            self.invalid(at, new, format_args!("{} {IMMUTABLE}", Change::new(part, new, old)));
+            let changed = changed_field(part, new, old);
+            self.about(changed.at(), |e| e.invalid(at, new, format_args!("{changed} {IMMUTABLE}")));
         }
         same
     }
@@ -152,7 +153,8 @@ impl Errors {
     pub fn frozen_within<T: PartialEq + Viewed>(&mut self, at: Path, part: Path, new: &T, old: &T) -> bool {
         let same = new == old;
         if !same {
-            self.forbidden(at, format_args!("{} {IMMUTABLE}", Change::new(part, new, old)));
+            let changed = changed_field(part, new, old);
+            self.about(changed.at(), |e| e.forbidden(at, format_args!("{changed} {IMMUTABLE}")));
         }
         same
     }

@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
+use super::path::{FieldPath, Path};
+
 /// One reason to refuse an object.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -11,6 +13,9 @@ use serde::Serialize;
 pub struct FieldError {
     /// The path that the API server reports, such as `spec.containers[0].name`.
     pub field: String,
+    /// The steps to the very value in the object as it was sent, where `field` may name a map or another spelling.
+    #[serde(skip_serializing_if = "FieldPath::is_empty")]
+    pub path: FieldPath,
     /// The class of fault.
     #[serde(rename = "type")]
     pub error_type: ErrorType,
@@ -25,6 +30,15 @@ pub struct FieldError {
     /// The admission plugin that refused, such as `PodSecurity`. Empty for validation.
     #[serde(skip_serializing_if = "str::is_empty")]
     pub plugin: &'static str,
+    /// The policy, constraint, quota or Pod Security check that objected, by name.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub rule: String,
+    /// In the report of `check`, the file that `position` is in, where that is not the verdict's.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub source: String,
+    /// In the report of `check`, whether the base of the change has this finding too.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub preexisting: bool,
     /// Where several releases judged, those that have the error.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub releases: Vec<&'static str>,
@@ -37,6 +51,9 @@ pub struct FieldError {
     /// The value is wrong whatever else the object holds.
     #[serde(skip)]
     pub(crate) is_of_value: bool,
+    /// The kind is not known here, and some cluster may serve it.
+    #[serde(skip)]
+    pub(crate) is_unknown_kind: bool,
 }
 
 /// How the API server answers when an error is the first that it meets.
@@ -68,16 +85,31 @@ impl FieldError {
     pub(crate) fn new(error_type: ErrorType, detail: impl Into<String>, position: Option<Position>) -> Self {
         Self {
             field: String::new(),
+            path: FieldPath::default(),
             error_type,
             bad_value: String::new(),
             detail: detail.into(),
             position,
             plugin: "",
+            rule: String::new(),
+            source: String::new(),
+            preexisting: false,
             releases: Vec::new(),
             change: "",
             refusal: None,
             is_of_value: false,
+            is_unknown_kind: false,
         }
+    }
+
+    pub(crate) fn at(self, at: Path) -> Self {
+        Self { field: at.to_string(), path: at.into(), ..self }
+    }
+
+    /// Whether the two are one problem, however each is worded.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (&self.field, self.error_type, self.plugin, &self.rule)
+            == (&other.field, other.error_type, other.plugin, &other.rule)
     }
 }
 
@@ -97,6 +129,9 @@ impl Display for FieldError {
 pub struct Warning {
     /// The path of the field.
     pub field: String,
+    /// The steps to the very value in the object as it was sent.
+    #[serde(skip_serializing_if = "FieldPath::is_empty")]
+    pub path: FieldPath,
     /// A stable name for the finding, such as `duplicate-env-name`.
     pub code: &'static str,
     /// What was found. The wording may change.
@@ -104,15 +139,98 @@ pub struct Warning {
     /// For text, the nearest node that exists.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub position: Option<Position>,
+    /// The admission plugin that warns, or that would refuse what a controller makes of the object.
+    #[serde(skip_serializing_if = "str::is_empty")]
+    pub plugin: &'static str,
+    /// The policy, constraint, quota or Pod Security check that objected, by name.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub rule: String,
+    /// In the report of `check`, the file that `position` is in, where that is not the verdict's.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub source: String,
+    /// In the report of `check`, whether the base of the change has this finding too.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub preexisting: bool,
     /// Where several releases judged, those that have the warning.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub releases: Vec<&'static str>,
+    /// The refusal that it tells of, if that is a dependent's.
+    #[serde(skip)]
+    pub(crate) dependent: Option<Box<DependentRefusal>>,
+}
+
+/// Why something that a controller makes is refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DependentRefusal {
+    pub kind: &'static str,
+    /// Of the dependent.
+    pub field: String,
+    pub error_type: ErrorType,
 }
 
 impl Warning {
     /// About a whole object or text.
     pub(crate) fn new(code: &'static str, detail: impl Into<String>, position: Option<Position>) -> Self {
-        Self { field: String::new(), code, detail: detail.into(), position, releases: Vec::new() }
+        Self {
+            field: String::new(),
+            path: FieldPath::default(),
+            code,
+            detail: detail.into(),
+            position,
+            plugin: "",
+            rule: String::new(),
+            source: String::new(),
+            preexisting: false,
+            releases: Vec::new(),
+            dependent: None,
+        }
+    }
+
+    pub(crate) fn at(self, at: Path) -> Self {
+        Self { field: at.to_string(), path: at.into(), ..self }
+    }
+
+    /// What an error says, for a verdict that it does not decide.
+    pub(crate) fn from_error(code: &'static str, detail: String, error: &FieldError) -> Self {
+        let FieldError { field, path, position, plugin, rule, .. } = error.clone();
+        Self { field, path, plugin, rule, ..Self::new(code, detail, position) }
+    }
+
+    /// Whether the two are one problem, however each is worded.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (&self.field, self.code, self.plugin, &self.rule, &self.dependent)
+            == (&other.field, other.code, other.plugin, &other.rule, &other.dependent)
+    }
+}
+
+/// What errors and warnings have in common, for code that places or rewords either.
+pub struct FindingMut<'a> {
+    pub field: &'a mut String,
+    pub path: &'a mut FieldPath,
+    /// Empty for a warning.
+    pub bad_value: &'a str,
+    pub detail: &'a mut String,
+    pub position: &'a mut Option<Position>,
+    #[cfg(feature = "cli")]
+    pub source: &'a mut String,
+}
+
+impl<'a> FindingMut<'a> {
+    pub fn all(errors: &'a mut [FieldError], warnings: &'a mut [Warning]) -> impl Iterator<Item = Self> {
+        macro_rules! of {
+            ($finding:ident, $bad_value:expr) => {
+                Self {
+                    field: &mut $finding.field,
+                    path: &mut $finding.path,
+                    bad_value: $bad_value,
+                    detail: &mut $finding.detail,
+                    position: &mut $finding.position,
+                    #[cfg(feature = "cli")]
+                    source: &mut $finding.source,
+                }
+            };
+        }
+        errors.iter_mut().map(|error| of!(error, &error.bad_value)).chain(warnings.iter_mut().map(|it| of!(it, "")))
     }
 }
 

@@ -20,12 +20,12 @@ mod sink;
 mod url;
 mod wording;
 
-pub use change::Change;
+pub use change::changed_field;
 pub use duration::duration;
-pub use error::{ErrorType, FieldError, Position, Refusal, Warning};
-pub use findings::Findings;
+pub use error::{DependentRefusal, ErrorType, FieldError, FindingMut, Position, Refusal, Warning};
+pub use findings::{Findings, Note};
 pub use formats::Format;
-pub use path::Path;
+pub use path::{FieldPath, Path, PathStep};
 pub use seen::Seen;
 pub use sink::{Errors, Warnings};
 pub use url::Url;

@@ -88,6 +88,7 @@ impl Errors {
         }
         self.keep(FieldError {
             field: cut_short(&at, MAX_TEXT_BYTES),
+            path: at.into(),
             bad_value: value.map_or_else(String::new, quoted),
             ..FieldError::new(error_type, cut_short(why, MAX_TEXT_BYTES), None)
         });
@@ -98,6 +99,20 @@ impl Errors {
         let earlier = self.kept.len();
         checks(self);
         self.attribute(earlier, "", refusal);
+    }
+
+    /// Runs the checks of one policy or quota, whose errors name it.
+    pub fn by_rule(&mut self, rule: &str, checks: impl FnOnce(&mut Self)) {
+        let earlier = self.kept.len();
+        checks(self);
+        self.kept.iter_mut().skip(earlier).for_each(|error| name_rule(&mut error.rule, rule));
+    }
+
+    /// Runs a report whose field, as the server spells it, is not the very value. That one is `at`.
+    pub fn about(&mut self, at: Path, report: impl FnOnce(&mut Self)) {
+        let earlier = self.kept.len();
+        report(self);
+        self.kept.iter_mut().skip(earlier).for_each(|error| error.path = at.into());
     }
 
     /// Runs a report of a value that is wrong whatever else the object holds.
@@ -127,16 +142,14 @@ impl Errors {
         self.kept.first().map(|error| error.refusal.unwrap_or_default())
     }
 
-    pub(super) fn kept_count(&self) -> usize {
-        self.kept.len()
-    }
-
-    pub(super) fn reported_count(&self) -> usize {
-        self.reported
+    /// Adds an error that was made elsewhere.
+    pub fn push(&mut self, error: FieldError) {
+        self.reported += 1;
+        self.keep(error);
     }
 
     fn keep(&mut self, error: FieldError) {
-        // An earlier error may have been given its plugin since.
+        // An earlier error may have been given its plugin and its rule since.
         let is_same = |kept: &FieldError| {
             (&kept.field, kept.error_type, &kept.bad_value, &kept.detail)
                 == (&error.field, error.error_type, &error.bad_value, &error.detail)
@@ -197,6 +210,13 @@ impl Errors {
     }
 }
 
+/// The innermost rule holds. A name comes from a user's object, and so may be of any length.
+pub(super) fn name_rule(name: &mut String, rule: &str) {
+    if name.is_empty() {
+        *name = cut_short(&rule, MAX_VALUE_BYTES);
+    }
+}
+
 /// A map or a list is never quoted: a Secret may be anywhere in it.
 fn quoted(value: &dyn Viewed) -> String {
     match value.view() {
@@ -233,15 +253,30 @@ impl Warnings {
 
     /// `code` is part of the API: lower-case words joined by `-`, never changed, and listed in the docs.
     pub fn add(&mut self, at: Path, code: &'static str, why: impl Display) {
-        self.push(at, code, &why);
+        self.add_dyn(at, code, &why);
     }
 
     #[cold]
-    fn push(&mut self, at: Path, code: &'static str, why: &dyn Display) {
+    fn add_dyn(&mut self, at: Path, code: &'static str, why: &dyn Display) {
         if self.kept.len() < MAX_FINDINGS {
             let (field, detail) = (cut_short(&at, MAX_TEXT_BYTES), cut_short(why, MAX_TEXT_BYTES));
-            self.kept.push(Warning { field, ..Warning::new(code, detail, None) });
+            self.kept.push(Warning { field, path: at.into(), ..Warning::new(code, detail, None) });
         }
+    }
+
+    /// Adds a warning that was made elsewhere.
+    pub fn push(&mut self, warning: Warning) {
+        if self.kept.len() < MAX_FINDINGS {
+            self.kept.push(warning);
+        }
+    }
+
+    pub fn kept(&self) -> &[Warning] {
+        &self.kept
+    }
+
+    pub(super) fn kept_mut(&mut self) -> &mut [Warning] {
+        &mut self.kept
     }
 
     /// Takes over the warnings of another sink.

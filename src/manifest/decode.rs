@@ -158,7 +158,7 @@ impl Decoder {
     pub fn record(&mut self, record: &mut dyn Record, members: &[Member], node: &Node, at: Path) {
         let Value::Map(entries) = &node.value else { return self.mistyped(node, at, MAP) };
         for entry in entries {
-            let at = at.field(&entry.key);
+            let at = at.member(&entry.key);
             self.check_repeat(at, entry);
             let is_meant = |member: &&Member| member.key.eq_ignore_ascii_case(&entry.key);
             let respelled = self.ignores_case.then(|| members.iter().find(is_meant));
@@ -341,7 +341,7 @@ impl Decode for Json {
             Value::List(_) => Self::Array(decoder.read(node, at)),
             Value::Map(entries) => {
                 let member = |entry: &Entry| {
-                    let at = at.field(&entry.key);
+                    let at = at.member(&entry.key);
                     decoder.check_repeat(at, entry);
                     (entry.key.to_string(), decoder.read(&entry.node, at))
                 };

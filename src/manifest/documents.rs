@@ -3,7 +3,7 @@
 //! A text that starts with `{` is a row of JSON objects. If its first or second is no JSON, it is YAML from there on,
 //! as any other text is: sections between `---` lines, of each of which only the first document counts.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use memchr::{memchr, memmem};
 
@@ -13,7 +13,7 @@ use super::{
     tree::{Node, Parsed, Place, Unreadable},
     yaml,
 };
-use crate::field::{ErrorType, Position};
+use crate::field::ErrorType;
 
 static SEPARATOR: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("\n---"));
 
@@ -25,15 +25,14 @@ const JSON_ONLY: &str = "after two JSON objects in a row kubectl takes only more
     remove this, or put '---' before every object";
 
 /// JSON or YAML text of any number of documents.
+#[derive(Clone, Copy)]
 pub struct Text<'a> {
-    pub(super) text: &'a str,
-    /// Positions at regular offsets, made when the first is asked for.
-    pub(super) milestones: OnceLock<Vec<Position>>,
+    text: &'a str,
 }
 
 impl<'a> Text<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text: text.strip_prefix('\u{feff}').unwrap_or(text), milestones: OnceLock::new() }
+        Self { text: text.strip_prefix('\u{feff}').unwrap_or(text) }
     }
 
     /// The trees of the documents that hold something, read one at a time.

@@ -1,111 +1,104 @@
-//! From an error's path to a line and column.
+//! Follows a finding's path into a tree.
 
-use std::ops::Range;
-
-use memchr::{memchr_iter, memrchr2};
-
-use super::{
-    documents::Text,
-    tree::{Node, Place},
-};
-use crate::field::Position;
-
-/// Keeps the cost of a position small, even in megabytes of JSON on one line.
-const MILESTONE_BYTES: usize = 4096;
-const START: Position = Position { line: 1, column: 1 };
-
-impl Text<'_> {
-    /// A line ends with a line feed, a carriage return or both, as it does in an editor.
-    pub fn position(&self, place: Place) -> Option<Position> {
-        let Place::Offset(offset) = place else { return None };
-        let (bytes, offset) = (self.text.as_bytes(), offset.min(self.text.len()));
-        let passed = offset / MILESTONE_BYTES;
-        let from = match passed.checked_sub(1) {
-            None => START,
-            Some(last) => *self.milestones.get_or_init(|| milestones(bytes)).get(last)?,
-        };
-        Some(advance(from, bytes, passed * MILESTONE_BYTES..offset))
-    }
-}
-
-fn milestones(bytes: &[u8]) -> Vec<Position> {
-    let step = |position: &mut Position, passed: usize| {
-        *position = advance(*position, bytes, passed * MILESTONE_BYTES..(passed + 1) * MILESTONE_BYTES);
-        Some(*position)
-    };
-    (0..bytes.len() / MILESTONE_BYTES).scan(START, step).collect()
-}
-
-fn advance(from: Position, text: &[u8], stretch: Range<usize>) -> Position {
-    let is_alone = |at: &usize| text.get(stretch.start + at + 1) != Some(&b'\n');
-    let bytes = &text[stretch.clone()];
-    let line_ends = memchr_iter(b'\n', bytes).count() + memchr_iter(b'\r', bytes).filter(is_alone).count();
-    let (column, last_line) = memrchr2(b'\n', b'\r', bytes).map_or((from.column, bytes), |end| (1, &bytes[end + 1..]));
-    let characters = last_line.iter().filter(|byte| !matches!(byte, 0x80..0xc0)).count();
-    Position { line: from.line.saturating_add(line_ends as u32), column: column.saturating_add(characters as u32) }
-}
+use super::tree::{Node, Place, Value};
+use crate::field::{FieldPath, PathStep};
 
 /// How far a path leads into a tree.
 pub struct Located<'n> {
     /// The nearest node that exists.
     pub node: &'n Node<'n>,
+    /// The steps to that node.
+    pub reached: FieldPath,
     /// The place of the nearest node that has one.
     pub place: Place,
-    /// The length of the end of the path that names nothing. Zero when the node is the one named.
-    pub unmatched: usize,
+    /// The steps after it, which name nothing. Empty when the node is the one named.
+    pub missing: FieldPath,
 }
 
-impl Located<'_> {
-    /// The server reports a bad label at its map, so `bad_value` (as JSON) picks the entry or item there.
-    pub fn place_of(&self, bad_value: &str) -> Place {
-        if self.unmatched == 0
-            && let Ok(text) = serde_json::from_str::<String>(bad_value)
-            && let Some(Node { place: place @ Place::Offset(_), .. }) = self.node.holder_of(&text)
-        {
-            return *place;
+impl<'n> Located<'n> {
+    /// The server reports some faults of an entry or an item at its map or list. `bad_value`, as JSON, picks it there.
+    pub fn narrowed_to(mut self, bad_value: &str) -> Self {
+        let (node, text) = (self.node, serde_json::from_str::<String>(bad_value).ok());
+        let Some(text) = text.filter(|_| self.missing.is_empty()) else { return self };
+        let by_key = node.children().find(|(step, _)| *step == PathStep::Key(&text));
+        if let Some((step, child)) = by_key.or_else(|| node.children().find(|(_, it)| it.as_str() == Some(&text))) {
+            self.enter(step, child);
         }
-        self.place
+        self
+    }
+
+    /// The whole path, as the tree spells it.
+    pub fn path(self) -> FieldPath {
+        self.reached.join(&self.missing)
+    }
+
+    fn enter(&mut self, step: PathStep, child: &'n Node<'n>) {
+        self.reached.push(step);
+        self.node = child;
+        if !matches!(child.place, Place::Unknown) {
+            self.place = child.place;
+        }
     }
 }
 
 impl Node<'_> {
-    pub fn locate(&self, mut path: &str) -> Located<'_> {
-        let (mut node, mut place) = (self, self.place);
-        while let Some((next, rest)) = node.step(path) {
-            if !matches!(next.place, Place::Unknown) {
-                place = next.place;
+    pub fn locate(&self, path: &FieldPath) -> Located<'_> {
+        let (reached, missing) = Default::default();
+        let mut found = Located { node: self, reached, place: self.place, missing };
+        for (count, step) in path.steps().enumerate() {
+            // The server leaves `metadata` out of the path of any template's labels.
+            if let PathStep::Key(key @ ("labels" | "annotations")) = step
+                && let Some(metadata) = found.node.get("metadata").filter(|_| found.node.get(key).is_none())
+            {
+                found.enter(PathStep::Key("metadata"), metadata);
             }
-            (node, path) = (next, rest);
+            // It spells some indexes as keys.
+            let step = match step {
+                PathStep::Key(key) if !found.node.items().is_empty() => key.parse().map_or(step, PathStep::Index),
+                _ => step,
+            };
+            let Some(child) = found.node.child(step) else { return Located { missing: path.after(count), ..found } };
+            found.enter(step, child);
         }
-        Located { node, place, unmatched: path.len() }
+        found
     }
 
-    /// The node that the start of `path` names, and the rest of the path.
-    fn step<'p>(&self, path: &'p str) -> Option<(&Self, &'p str)> {
-        let path = path.strip_prefix('.').unwrap_or(path);
-        if path.is_empty() {
-            return None;
+    pub fn child(&self, step: PathStep) -> Option<&Self> {
+        match step {
+            PathStep::Key(key) => self.get(key),
+            PathStep::Index(index) => self.items().get(index),
         }
-        if let Some((index, rest)) = path.strip_prefix('[').and_then(|inside| inside.split_once(']'))
-            && let Some(item) = index.parse().ok().and_then(|index: usize| self.items().get(index))
-        {
-            return Some((item, rest));
-        }
-        // Keys may hold dots and brackets, so the longest key that fits is the one meant.
-        let after = |key: &str| match path.strip_prefix('[') {
-            Some(inside) => inside.strip_prefix(key)?.strip_prefix(']'),
-            None => path.strip_prefix(key).filter(|rest| rest.is_empty() || rest.starts_with(['.', '['])),
-        };
-        let fitting = self.entries().iter().filter_map(|entry| Some((&entry.node, after(&entry.key)?)));
-        fitting.min_by_key(|(_, rest)| rest.len()).or_else(|| {
-            // The server leaves `metadata` out of the path of any template's labels.
-            let is_of_metadata = path.starts_with("labels") || path.starts_with("annotations");
-            self.get("metadata").filter(|_| is_of_metadata)?.step(path)
+    }
+
+    pub fn descend_mut<'p>(&mut self, mut steps: impl Iterator<Item = PathStep<'p>>) -> Option<&mut Self> {
+        steps.try_fold(self, |node, step| match (step, node) {
+            (PathStep::Key(key), node) => node.get_mut(key),
+            (PathStep::Index(index), Node { value: Value::List(items), .. }) => items.get_mut(index),
+            _ => None,
         })
     }
 
-    fn holder_of(&self, text: &str) -> Option<&Self> {
-        let values = || self.entries().iter().map(|entry| &entry.node).chain(self.items());
-        self.get(text).or_else(|| values().find(|node| node.as_str() == Some(text)))
+    pub fn children(&self) -> impl Iterator<Item = (PathStep<'_>, &Self)> {
+        let entries = self.entries().iter().map(|entry| (PathStep::Key(&entry.key), &entry.node));
+        entries.chain(self.items().iter().enumerate().map(|(index, item)| (PathStep::Index(index), item)))
+    }
+
+    /// The steps to the innermost node that starts at a place.
+    pub fn path_to(&self, place: Place) -> Option<FieldPath> {
+        fn search<'n>(node: &'n Node, place: Place, way: &mut Vec<PathStep<'n>>) -> bool {
+            for (step, child) in node.children() {
+                way.push(step);
+                if search(child, place, way) {
+                    return true;
+                }
+                way.pop();
+            }
+            node.place == place
+        }
+        let (mut way, mut path) = (Vec::new(), FieldPath::default());
+        (place != Place::Unknown && search(self, place, &mut way)).then(|| {
+            way.into_iter().for_each(|step| path.push(step));
+            path
+        })
     }
 }

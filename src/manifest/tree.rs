@@ -48,7 +48,7 @@ pub enum Origin {
     Merged,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Place {
     #[default]
     Unknown,
@@ -70,6 +70,7 @@ impl<'a> From<Result<Node<'a>, Unreadable>> for Parsed<'a> {
 }
 
 /// Why a document gave no tree.
+#[derive(Clone)]
 pub struct Unreadable {
     pub error_type: ErrorType,
     pub detail: String,

@@ -68,7 +68,7 @@ pub fn three_way<'a>(
 }
 
 /// A custom object gets a merge patch, in which every list is replaced.
-fn without_strategies<'a>(last: Option<&Node<'a>>, manifest: &Node<'a>, live: Option<&Node<'a>>) -> Node<'a> {
+pub fn without_strategies<'a>(last: Option<&Node<'a>>, manifest: &Node<'a>, live: Option<&Node<'a>>) -> Node<'a> {
     if !is_map(manifest) {
         return as_created(manifest.clone());
     }

@@ -68,7 +68,7 @@ impl<'s> Layout<'s> {
 
     /// The path of a member, as errors spell it.
     pub(super) fn step<'p>(self, at: &'p Path<'p>, key: &'p str) -> Path<'p> {
-        if matches!(self, Self::Member(Member { form: Form::Map, .. })) { at.key(key) } else { at.field(key) }
+        if matches!(self, Self::Member(Member { form: Form::Map, .. })) { at.key(key) } else { at.member(key) }
     }
 
     /// The type that `node` should have had. Where there is a format, a schema's own check lets a string or a list pass

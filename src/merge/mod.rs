@@ -15,4 +15,4 @@ pub use layout::Layout;
 pub use nodes::set_member;
 pub use server_side::{Conflict, Ownership};
 pub use strategic::strategic_patch;
-pub use trace::{Leftover, Step, adopt_places, leftovers, only_written};
+pub use trace::{Leftover, adopt_places, leftovers, only_written};

@@ -18,7 +18,7 @@ pub fn check_keys(e: &mut Errors, at: Path, layout: Layout, applied: &Node) {
         e.type_invalid(at, applied, applied.type_mismatch(wanted.in_words()));
     }
     for entry in applied.entries() {
-        check_keys(e, at.field(&entry.key), layout.member(&entry.key), &entry.node);
+        check_keys(e, at.member(&entry.key), layout.member(&entry.key), &entry.node);
     }
     let mut seen = HashSet::default();
     for (at, item) in at.each(applied.items()) {
@@ -106,15 +106,15 @@ impl<'n, 'a> Items<'n, 'a> {
 }
 
 /// The path of a list, map or struct in `applied` that a merge could only replace as a whole.
-pub fn first_atomic(at: Path, layout: Layout, applied: &Node) -> Option<String> {
+pub fn first_atomic(at: Path, layout: Layout, applied: &Node) -> Option<crate::field::FieldPath> {
     match &applied.value {
         Value::Map(entries) if !layout.is_atomic_map() => {
-            entries.iter().find_map(|entry| first_atomic(at.field(&entry.key), layout.member(&entry.key), &entry.node))
+            entries.iter().find_map(|entry| first_atomic(at.member(&entry.key), layout.member(&entry.key), &entry.node))
         }
         Value::List(items) if layout.has_keyed_items() => {
             at.each(items).find_map(|(at, item)| first_atomic(at, layout.item(), item))
         }
-        Value::Map(_) | Value::List(_) => Some(at.to_string()),
+        Value::Map(_) | Value::List(_) => Some(at.into()),
         _ => None,
     }
 }

@@ -7,7 +7,7 @@ use super::{
     nodes::{Members, canonical, equal, list_of, map_of},
 };
 use crate::{
-    field::Path,
+    field::{FieldPath, Path, PathStep},
     manifest::{Entry, Node, Place, Value},
 };
 
@@ -44,35 +44,24 @@ fn counterparts<'n, 'a>(layout: Layout, items: &[Node], other: Option<&'n Node<'
 }
 
 /// A value of the old object that the manifest does not mention, and that the merge has kept.
-pub struct Leftover<'n> {
-    /// As errors spell it.
-    pub field: String,
-    pub steps: Vec<Step<'n>>,
+pub struct Leftover {
+    pub path: FieldPath,
     /// Whether server-side apply leaves it as it is when the manifest has a null there.
     pub outlasts_null: bool,
     /// The change next to it in the manifest, or else the nearest value that the manifest has.
     pub cause: Place,
 }
 
-#[derive(Clone, Copy)]
-pub enum Step<'n> {
-    Member(&'n str),
-    Item(usize),
-}
-
-impl Leftover<'_> {
+impl Leftover {
     /// The merged object without this value.
     pub fn removed_from<'a>(&self, merged: &Node<'a>) -> Option<Node<'a>> {
         let mut object = merged.clone();
-        let (last, way) = self.steps.split_last()?;
-        let parent = way.iter().try_fold(&mut object, |node, step| match (step, node) {
-            (Step::Member(key), node) => node.get_mut(key),
-            (Step::Item(index), Node { value: Value::List(items), .. }) => items.get_mut(*index),
-            _ => None,
-        })?;
+        let mut way = self.path.steps();
+        let last = way.next_back()?;
+        let parent = object.descend_mut(way)?;
         match (last, &mut parent.value) {
-            (Step::Member(key), Value::Map(entries)) => entries.retain(|entry| entry.key != *key),
-            (Step::Item(index), Value::List(items)) if *index < items.len() => drop(items.remove(*index)),
+            (PathStep::Key(key), Value::Map(entries)) => entries.retain(|entry| entry.key != key),
+            (PathStep::Index(index), Value::List(items)) if index < items.len() => drop(items.remove(index)),
             _ => return None,
         }
         Some(object)
@@ -80,24 +69,23 @@ impl Leftover<'_> {
 }
 
 /// The first `most` leftovers.
-pub fn leftovers<'n>(layout: Layout, merged: &'n Node, written: &Node, live: &Node, most: usize) -> Vec<Leftover<'n>> {
-    let mut search = Search { steps: Vec::new(), found: Vec::new(), most };
+pub fn leftovers(layout: Layout, merged: &Node, written: &Node, live: &Node, most: usize) -> Vec<Leftover> {
+    let mut search = Search { found: Vec::new(), most };
     search.value(Path::Root(""), layout, merged, Some(written), Some(live), written.place);
     search.found
 }
 
-struct Search<'n> {
-    steps: Vec<Step<'n>>,
-    found: Vec<Leftover<'n>>,
+struct Search {
+    found: Vec<Leftover>,
     most: usize,
 }
 
-impl<'n> Search<'n> {
+impl Search {
     fn value(
         &mut self,
         at: Path,
         layout: Layout,
-        merged: &'n Node,
+        merged: &Node,
         written: Option<&Node>,
         live: Option<&Node>,
         cause: Place,
@@ -106,8 +94,7 @@ impl<'n> Search<'n> {
             return;
         }
         let Some(written) = written.filter(|written| !written.is_null()) else {
-            let (field, steps, outlasts_null) = (at.to_string(), self.steps.clone(), layout.takes_apart(merged));
-            return self.found.push(Leftover { field, steps, outlasts_null, cause });
+            return self.found.push(Leftover { path: at.into(), outlasts_null: layout.takes_apart(merged), cause });
         };
         let (members, old_members) = (Members::of(written), Members::of(live));
         // Only scalars are compared, as a struct differs from its live form by defaults alone.
@@ -118,7 +105,6 @@ impl<'n> Search<'n> {
         let cause = changed.map_or(written.place, |entry| entry.node.place);
         for entry in merged.entries() {
             let key = &*entry.key;
-            self.steps.push(Step::Member(key));
             self.value(
                 layout.step(&at, key),
                 layout.member(key),
@@ -127,13 +113,10 @@ impl<'n> Search<'n> {
                 old_members.get(key),
                 cause,
             );
-            self.steps.pop();
         }
         let [written, live] = [Some(written), live].map(|list| counterparts(layout, merged.items(), list));
         for (index, (item, (written, live))) in merged.items().iter().zip(written.into_iter().zip(live)).enumerate() {
-            self.steps.push(Step::Item(index));
             self.value(at.index(index), layout.item(), item, written, live, cause);
-            self.steps.pop();
         }
     }
 }

@@ -16,12 +16,12 @@ use super::{
     parameters::{self, Queries},
     trim::{self, Expressions, items, text},
 };
-use crate::admission::state::Header;
+use crate::cluster::SnapshotHeader;
 
 /// All that goes into the file. Every map is sorted, so that the same cluster gives the same bytes.
 #[derive(Default)]
 pub struct Contents {
-    pub header: Header,
+    pub header: SnapshotHeader,
     /// By group and kind.
     pub kinds: BTreeMap<(String, String), OfKind>,
     /// By name.
@@ -38,7 +38,7 @@ pub fn take(api: &Api) -> Result<Contents, Box<dyn Error>> {
     let style = ProgressStyle::with_template("reading {msg}: {pos}")?;
     let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
     bar.set_message("the APIs");
-    let header = Header { kubernetes_version: discovery::release(api)?, ..Header::default() };
+    let header = SnapshotHeader { kubernetes_version: discovery::release(api)?, ..SnapshotHeader::default() };
     let (apis, contents) = (&Apis::discover(api)?, Contents { header, ..Contents::default() });
     let mut survey = Survey { api, apis, bar, contents, expressions: Expressions::default() };
     survey.gates()?;
@@ -107,7 +107,7 @@ impl Survey<'_> {
             self.expressions.keep_needed_annotations(object);
         }
         self.contents.of(resource).objects.extend(listed);
-        self.contents.header.complete.insert(Header::name_of(wanted.group, wanted.kind));
+        self.contents.header.complete.insert(SnapshotHeader::name_of(wanted.group, wanted.kind));
         Ok(())
     }
 
@@ -140,7 +140,7 @@ impl Survey<'_> {
         for ((api_version, kind), queries) in queries {
             let is_it = |it: &&Resource| it.api_version == api_version && it.kind == kind;
             let Some(resource) = self.apis.resources.iter().find(is_it) else { continue };
-            let name = Header::name_of(resource.group(), &kind);
+            let name = SnapshotHeader::name_of(resource.group(), &kind);
             if name == "Secret"
                 || (!self.contents.header.complete.contains(&name) && !self.names(resource, |_| true)?)
             {
@@ -164,7 +164,7 @@ impl Survey<'_> {
             && let Some(definitions) = self.list(resource, &Query::default(), |listed| trim::definition(&listed))?
         {
             self.contents.definitions = definitions.into_iter().map(|it| (place_of(&it).1, it)).collect();
-            self.contents.header.complete.insert(Header::name_of(group, kind));
+            self.contents.header.complete.insert(SnapshotHeader::name_of(group, kind));
         }
         Ok(())
     }
@@ -173,7 +173,7 @@ impl Survey<'_> {
         let Contents { header, definitions, .. } = &mut self.contents;
         let is_defined = |it: &Resource| definitions.contains_key(&format!("{}.{}", it.plural, it.group()));
         let known = self.apis.resources.iter().filter(|it| !is_defined(it)).map(|it| (&it.api_version, &*it.kind));
-        for (api_version, kind) in known.chain(self.apis.unreachable.iter().map(|it| (it, Header::ANY_KIND))) {
+        for (api_version, kind) in known.chain(self.apis.unreachable.iter().map(|it| (it, SnapshotHeader::ANY_KIND))) {
             header.served.entry(api_version.clone()).or_default().insert(kind.to_owned());
         }
     }
@@ -195,7 +195,7 @@ impl Survey<'_> {
         query: &Query,
         mut keep: impl FnMut(Value) -> Option<T>,
     ) -> Result<Option<Vec<T>>, Fault> {
-        let (name, mut kept) = (Header::name_of(resource.group(), &resource.kind), Vec::new());
+        let (name, mut kept) = (SnapshotHeader::name_of(resource.group(), &resource.kind), Vec::new());
         if self.bar.is_hidden() {
             writeln!(io::stderr(), "reading {name}").ok();
         }

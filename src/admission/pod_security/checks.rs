@@ -24,29 +24,29 @@ use crate::{
 
 const TODAY: u64 = u64::MAX;
 
-/// The lowest level that has a check, the `N` of the versions `v1.N` that have it, and the check.
-type Check = (Level, Range<u64>, fn(&Inspection, Report));
+/// A check's name in Kubernetes, the lowest level that has it, the `N` of the versions `v1.N` that have it, and the check.
+type Check = (&'static str, Level, Range<u64>, fn(&InspectedPod, Report));
 
 const CHECKS: &[Check] = &[
-    (Baseline, 0..TODAY, baseline::host_namespaces),
-    (Baseline, 0..TODAY, baseline::privileged),
-    (Baseline, 0..TODAY, baseline::host_process),
-    (Baseline, 0..TODAY, baseline::added_capabilities),
-    (Baseline, 0..TODAY, baseline::host_paths),
-    (Baseline, 0..TODAY, baseline::host_ports),
-    (Baseline, 34..TODAY, baseline::probed_hosts),
-    (Baseline, 0..TODAY, baseline::app_armor),
-    (Baseline, 0..TODAY, baseline::se_linux),
-    (Baseline, 0..TODAY, baseline::proc_mount),
-    (Baseline, 0..19, baseline::seccomp_annotations),
-    (Baseline, 19..TODAY, baseline::seccomp),
-    (Baseline, 0..TODAY, baseline::sysctls),
-    (Restricted, 0..TODAY, restricted::volume_types),
-    (Restricted, 8..TODAY, restricted::privilege_escalation),
-    (Restricted, 0..TODAY, restricted::non_root),
-    (Restricted, 23..TODAY, restricted::non_root_user),
-    (Restricted, 19..TODAY, restricted::seccomp_is_set),
-    (Restricted, 22..TODAY, restricted::dropped_capabilities),
+    ("hostNamespaces", Baseline, 0..TODAY, baseline::host_namespaces),
+    ("privileged", Baseline, 0..TODAY, baseline::privileged),
+    ("windowsHostProcess", Baseline, 0..TODAY, baseline::host_process),
+    ("capabilities_baseline", Baseline, 0..TODAY, baseline::added_capabilities),
+    ("hostPathVolumes", Baseline, 0..TODAY, baseline::host_paths),
+    ("hostPorts", Baseline, 0..TODAY, baseline::host_ports),
+    ("hostProbesAndHostLifecycle", Baseline, 34..TODAY, baseline::probed_hosts),
+    ("appArmorProfile", Baseline, 0..TODAY, baseline::app_armor),
+    ("seLinuxOptions", Baseline, 0..TODAY, baseline::se_linux),
+    ("procMount", Baseline, 0..TODAY, baseline::proc_mount),
+    ("seccompProfile_baseline", Baseline, 0..19, baseline::seccomp_annotations),
+    ("seccompProfile_baseline", Baseline, 19..TODAY, baseline::seccomp),
+    ("sysctls", Baseline, 0..TODAY, baseline::sysctls),
+    ("restrictedVolumes", Restricted, 0..TODAY, restricted::volume_types),
+    ("allowPrivilegeEscalation", Restricted, 8..TODAY, restricted::privilege_escalation),
+    ("runAsNonRoot", Restricted, 0..TODAY, restricted::non_root),
+    ("runAsUser", Restricted, 23..TODAY, restricted::non_root_user),
+    ("seccompProfile_restricted", Restricted, 19..TODAY, restricted::seccomp_is_set),
+    ("capabilities_restricted", Restricted, 22..TODAY, restricted::dropped_capabilities),
 ];
 
 /// Takes the field to mend, and how.
@@ -54,23 +54,23 @@ pub type Report<'r> = &'r mut dyn FnMut(Path, &dyn Display);
 
 /// A Pod or a template.
 #[derive(Clone, Copy)]
-pub struct Candidate<'a> {
+pub struct PodOrTemplate<'a> {
     pub at: Path<'a>,
     pub metadata: &'a ObjectMeta,
     pub spec: &'a PodSpec,
 }
 
-impl<'a> Candidate<'a> {
+impl<'a> PodOrTemplate<'a> {
     pub fn of_pod(pod: &'a Pod) -> Self {
         Self { at: Root(""), metadata: &pod.metadata, spec: &pod.spec }
     }
 
-    /// Reports each violation.
-    pub fn inspect(&self, policy: Policy, target: Target, report: Report) {
+    /// Reports each violation, after the name of its check.
+    pub fn inspect(&self, policy: Policy, target: Target, report: &mut dyn FnMut(&str, Path, &dyn Display)) {
         // A server knows no version after its own.
         let own = target.release().minor();
         let version = policy.pinned.map_or(own, |pinned| pinned.min(own));
-        let inspection = Inspection {
+        let inspection = InspectedPod {
             at: self.at.field("spec"),
             at_annotations: self.at.field("metadata.annotations"),
             metadata: self.metadata,
@@ -79,16 +79,16 @@ impl<'a> Candidate<'a> {
             version,
             target,
         };
-        for (level, versions, check) in CHECKS {
+        for (name, level, versions, check) in CHECKS {
             if *level <= policy.level && versions.contains(&version) {
-                check(&inspection, report);
+                check(&inspection, &mut |at, why| report(name, at, why));
             }
         }
     }
 }
 
 /// What a check reads.
-pub struct Inspection<'a> {
+pub struct InspectedPod<'a> {
     /// The path of the spec.
     pub at: Path<'a>,
     pub at_annotations: Path<'a>,
@@ -122,7 +122,7 @@ macro_rules! shared {
     };
 }
 
-impl Inspection<'_> {
+impl InspectedPod<'_> {
     pub fn each_container(&self, visit: impl FnMut(Path, &Container)) {
         self.spec.each_container(self.at, visit);
     }

@@ -5,10 +5,10 @@ mod checks;
 mod policy;
 mod restricted;
 
-use checks::Candidate;
+use checks::PodOrTemplate;
 use policy::{ENFORCE, LEVELS, Level, Policy};
 
-use super::{Request, Subject};
+use super::{AdmissionRequest, Subject};
 use crate::{
     field::{Choices, DidYouMean, Errors, Findings, Path, Path::Root, Refusal, Warnings},
     model::core_v1::{Namespace, Pod, PodSpec},
@@ -18,8 +18,8 @@ use crate::{
 const LABELS: Path = Root("metadata.labels");
 const WARNING: &str = "pod-security";
 
-pub fn check(request: &Request, subject: &dyn Subject, findings: &mut Findings) {
-    let labels = || request.state.find::<Namespace>("", request.namespace).map(|it| &it.metadata.labels);
+pub fn check(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
+    let labels = || request.cluster.find::<Namespace>("", request.namespace).map(|it| &it.metadata.labels);
     if let Some((namespace, old)) = subject.typed::<Namespace>() {
         if findings.errors.passes(|e| readable_labels(e, namespace, old))
             && let Some(old) = old
@@ -30,26 +30,29 @@ pub fn check(request: &Request, subject: &dyn Subject, findings: &mut Findings) 
         && old.is_none_or(|old| runs_other_images(&pod.spec, &old.spec))
         && let Some(labels) = labels()
     {
-        let (candidate, policy) = (Candidate::of_pod(pod), Policy::enforced(labels));
+        let (candidate, policy) = (PodOrTemplate::of_pod(pod), Policy::enforced(labels));
         let is_admitted = findings.errors.passes(|e| {
-            candidate.inspect(policy, request.target(), &mut |at, why| {
-                e.forbidden(at, format_args!("{why}; the namespace enforces the {policy} standard"));
+            candidate.inspect(policy, request.target(), &mut |check, at, why| {
+                e.by_rule(check, |e| {
+                    e.forbidden(at, format_args!("{why}; the namespace enforces the {policy} standard"))
+                });
             });
         });
         if is_admitted {
-            warn(request, &mut findings.warnings, candidate, Policy::warned(labels));
+            warn(request, findings, candidate, Policy::warned(labels));
         }
     } else if let Some((at, template)) = subject.structs().and_then(|(object, _)| template_of(object))
         && let Some(labels) = labels()
     {
-        let candidate = Candidate { at: Root(at), metadata: &template.metadata, spec: &template.spec };
-        warn(request, &mut findings.warnings, candidate, Policy::warned(labels));
+        let candidate = PodOrTemplate { at: Root(at), metadata: &template.metadata, spec: &template.spec };
+        warn(request, findings, candidate, Policy::warned(labels));
     }
 }
 
-fn warn(request: &Request, w: &mut Warnings, candidate: Candidate, policy: Policy) {
-    candidate.inspect(policy, request.target(), &mut |at, why| {
-        w.add(at, WARNING, format_args!("{why}; the namespace asks for the {policy} standard"));
+fn warn(request: &AdmissionRequest, findings: &mut Findings, candidate: PodOrTemplate, policy: Policy) {
+    candidate.inspect(policy, request.target(), &mut |check, at, why| {
+        let why = format_args!("{why}; the namespace asks for the {policy} standard");
+        findings.by_rule(check, |findings| findings.warnings.add(at, WARNING, why));
     });
 }
 
@@ -84,14 +87,14 @@ fn readable_labels(e: &mut Errors, namespace: &Namespace, old: Option<&Namespace
 }
 
 /// A stricter label evicts no Pod, but its replacement would be refused.
-fn pods_left_behind(request: &Request, w: &mut Warnings, namespace: &Namespace, old: &Namespace) {
+fn pods_left_behind(request: &AdmissionRequest, w: &mut Warnings, namespace: &Namespace, old: &Namespace) {
     let (policy, before) = (Policy::enforced(&namespace.metadata.labels), Policy::enforced(&old.metadata.labels));
     if policy.level == Level::Privileged || (policy.pinned == before.pinned && policy.level <= before.level) {
         return;
     }
-    for pod in request.state.without_inputs().list::<Pod>(&namespace.metadata.name) {
+    for pod in request.cluster.before_plan().list::<Pod>(&namespace.metadata.name) {
         let mut first = None;
-        Candidate::of_pod(pod).inspect(policy, request.target(), &mut |at, _| {
+        PodOrTemplate::of_pod(pod).inspect(policy, request.target(), &mut |_, at, _| {
             first.get_or_insert_with(|| at.to_string());
         });
         if let Some(field) = first {

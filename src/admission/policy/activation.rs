@@ -3,11 +3,12 @@
 use std::cell::{Cell, OnceCell};
 
 use super::{
+    input::{PolicyInput, SET_BY_THE_SERVER, STORED_METADATA, is_member},
     programs::{Compiled, Variables},
-    scene::{SET_BY_THE_SERVER, STORED_METADATA, Scene, is_member},
 };
 use crate::{
     cel::{self, Failure, Globals, Meter, Outcome, Shape, Spot, Trail, Value},
+    field::FieldPath,
     manifest::Node,
     model::admissionregistration_v1::MatchCondition,
 };
@@ -29,7 +30,7 @@ static NO_VARIABLES: Variables = Variables::new();
 type Evaluated<'a> = (Outcome<Value<'a>>, Option<Spot>);
 
 pub struct Activation<'a, 's> {
-    scene: &'a Scene<'s>,
+    input: &'a PolicyInput<'s>,
     params: Option<&'a Node<'a>>,
     variables: &'a Variables,
     /// Of the variables that have been read, by number.
@@ -44,7 +45,7 @@ pub struct Activation<'a, 's> {
 
 /// Whether all of a policy's or a webhook's `matchConditions` hold. A false one wins over one that gives no answer.
 pub fn conditions_hold(
-    scene: &Scene,
+    input: &PolicyInput,
     params: Option<&Node>,
     (written, conditions): (&[MatchCondition], &[Compiled]),
     meter: &mut Meter,
@@ -52,7 +53,7 @@ pub fn conditions_hold(
     if conditions.is_empty() {
         return Ok(true);
     }
-    let activation = Activation { is_for_conditions: true, ..Activation::new(scene, params, &NO_VARIABLES) };
+    let activation = Activation { is_for_conditions: true, ..Activation::new(input, params, &NO_VARIABLES) };
     let mut outcome = Ok(true);
     for (MatchCondition { expression, .. }, condition) in written.iter().zip(conditions) {
         match activation.test(condition, meter) {
@@ -76,14 +77,14 @@ pub fn failure_of(source: &str, failure: Failure) -> Failure {
 }
 
 impl<'a, 's> Activation<'a, 's> {
-    pub fn new(scene: &'a Scene<'s>, params: Option<&'a Node<'a>>, variables: &'a Variables) -> Self {
+    pub fn new(input: &'a PolicyInput<'s>, params: Option<&'a Node<'a>>, variables: &'a Variables) -> Self {
         let (values, cost, depth, has_guessed) = Default::default();
-        Self { scene, params, variables, values, is_for_conditions: false, trail: None, cost, depth, has_guessed }
+        Self { input, params, variables, values, is_for_conditions: false, trail: None, cost, depth, has_guessed }
     }
 
     /// The same from the start, leaving a trail.
     pub fn traced(&self) -> Self {
-        Self { trail: self.scene.trail(), ..Self::new(self.scene, self.params, self.variables) }
+        Self { trail: self.input.trail(), ..Self::new(self.input, self.params, self.variables) }
     }
 
     pub fn is_over_budget(&self) -> bool {
@@ -122,10 +123,10 @@ impl<'a, 's> Activation<'a, 's> {
     }
 
     /// The path in the object at which a run last looked.
-    pub fn locate(&self, program: &'a Compiled, meter: &mut Meter) -> String {
-        let Some((trail, object)) = self.trail.zip(self.scene.object().ok()) else { return String::new() };
+    pub fn locate(&self, program: &'a Compiled, meter: &mut Meter) -> FieldPath {
+        let Some((trail, object)) = self.trail.zip(self.input.object().ok()) else { return FieldPath::default() };
         if meter.work(trail.size()).is_err() {
-            return String::new();
+            return FieldPath::default();
         }
         self.run(program, meter).ok();
         trail.take_path(object)
@@ -135,12 +136,13 @@ impl<'a, 's> Activation<'a, 's> {
 impl<'a> Globals<'a> for Activation<'a, '_> {
     fn get(&self, name: &str, meter: &mut Meter) -> Outcome<Value<'a>> {
         let tree: Option<&'a Node<'a>> = match name {
-            "object" => Some(self.scene.object()?),
-            "oldObject" => self.scene.old()?,
+            "object" if self.input.request.is_delete => None,
+            "object" => Some(self.input.object()?),
+            "oldObject" => self.input.old()?,
             "params" => self.params,
-            "request" => Some(self.scene.attributes()),
+            "request" => Some(self.input.attributes()),
             "namespaceObject" if self.is_for_conditions => None,
-            "namespaceObject" => self.scene.namespace(),
+            "namespaceObject" => self.input.namespace(),
             "variables" => return Err(Failure::Unsupported("it uses `variables` as a whole")),
             _ => return Err(Failure::Unsupported("it asks the authorizer, whose answer cannot be known")),
         };
@@ -164,14 +166,14 @@ impl<'a> Globals<'a> for Activation<'a, '_> {
     }
 
     fn stand_in(&self, holder: &Node, name: &str) -> Outcome<Option<Value<'a>>> {
-        if let Some(value) = self.scene.stand_in(name) {
+        if let Some(value) = self.input.stand_in(name) {
             self.has_guessed.set(true);
             return Ok(Some(value));
         }
         if STORED_METADATA.contains(&name) && is_member(self.params, "metadata", holder) {
             return Err(SET_BY_THE_SERVER);
         }
-        self.scene.check_absence(holder, name).map(|()| None)
+        self.input.check_absence(holder, name).map(|()| None)
     }
 
     fn trail(&self) -> Option<&Trail> {

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 
 use super::versions;
 use crate::{
-    admission::{Request, Resource, Subject},
+    admission::{AdmissionRequest, Subject},
+    cluster::Resource,
     model::{
         Map,
         admissionregistration_v1::{MatchResources, NamedRuleWithOperations, RuleWithOperations},
@@ -37,7 +38,7 @@ pub struct Rule<'a> {
 }
 
 pub struct Matcher<'m, 'r> {
-    request: &'m Request<'r>,
+    request: &'m AdmissionRequest<'r>,
     metadata: Option<&'m ObjectMeta>,
     old_metadata: Option<&'m ObjectMeta>,
     /// `None` for a Namespace that the state lacks.
@@ -46,10 +47,10 @@ pub struct Matcher<'m, 'r> {
 }
 
 impl<'m, 'r> Matcher<'m, 'r> {
-    pub fn new(request: &'m Request<'r>, subject: &'m dyn Subject) -> Self {
+    pub fn new(request: &'m AdmissionRequest<'r>, subject: &'m dyn Subject) -> Self {
         let namespace = match is_namespace(request.resource) {
             true => subject.metadata(),
-            false => request.state.find::<Namespace>("", request.namespace).map(|namespace| &namespace.metadata),
+            false => request.cluster.find::<Namespace>("", request.namespace).map(|namespace| &namespace.metadata),
         };
         Self {
             request,
@@ -118,7 +119,7 @@ impl<'m, 'r> Matcher<'m, 'r> {
 }
 
 impl Rule<'_> {
-    fn covers(self, request: &Request, resource: Resource) -> bool {
+    fn covers(self, request: &AdmissionRequest, resource: Resource) -> bool {
         let fits = |entry: &str, value: &str| entry == "*" || entry == value;
         let lists = |entries: &[String], value: &str| entries.iter().any(|entry| fits(entry, value));
         let is_its_resource = |entry: &String| {
@@ -153,12 +154,16 @@ impl<'a> From<&'a RuleWithOperations> for Rule<'a> {
     }
 }
 
-pub fn operation(request: &Request) -> &'static str {
-    if request.is_create() { "CREATE" } else { "UPDATE" }
+pub fn operation(request: &AdmissionRequest) -> &'static str {
+    match request.is_create() {
+        true => "CREATE",
+        false if request.is_delete => "DELETE",
+        false => "UPDATE",
+    }
 }
 
 /// The namespace that the server gives the request. A Namespace is its own.
-pub fn namespace_of<'r>(request: &Request<'r>) -> &'r str {
+pub fn namespace_of<'r>(request: &AdmissionRequest<'r>) -> &'r str {
     if is_namespace(request.resource) { request.name } else { request.namespace }
 }
 

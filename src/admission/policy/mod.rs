@@ -1,11 +1,12 @@
 //! The admission that a cluster's own objects configure: policies, which are run, and webhooks, which are only named.
 //!
-//! `matching` tells what applies to a request, and `calls` pairs each policy with its bindings. Each pair `runs` once
-//! for each of its `parameters`: its `programs`, compiled once, are evaluated in an `activation` on what the `scene`
+//! `matching` tells what applies to a request, and `bindings` pairs each policy with its bindings. Each pair `runs` once
+//! for each of its `parameters`: its `programs`, compiled once, are evaluated in an `activation` on what the `input`
 //! shows of the request.
 
 mod activation;
-mod calls;
+mod bindings;
+mod input;
 mod matching;
 pub mod mutating;
 mod parameters;
@@ -13,8 +14,8 @@ mod patch_values;
 mod patches;
 mod programs;
 mod runs;
-mod scene;
 mod secrets;
+mod terms;
 pub mod validating;
 mod versions;
 pub mod webhooks;

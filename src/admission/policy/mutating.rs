@@ -4,23 +4,24 @@ use std::collections::BTreeSet;
 
 use super::{
     activation::{Activation, OVER_BUDGET, failure_of},
-    calls::{self, BindingTerms, Policy, Terms},
+    bindings,
+    input::{PolicyInput, Stage},
     patches::{self, Fault},
     programs::{Compiled, Compiler},
-    runs::{self, Run},
-    scene::{Scene, Stage},
+    runs::{self, PolicyRun},
     secrets,
+    terms::{BindingTerms, Policy, Terms},
 };
 use crate::{
-    admission::{Request, Subject},
+    admission::{AdmissionRequest, Subject},
     cel::{Budget, Environment, Failure, Meter, Returns},
-    field::{Findings, Path::Root},
+    field::{FieldPath, Findings, Path::Root},
     manifest::{FieldValidation, Node, sorted},
     model::admissionregistration_v1::{MutatingAdmissionPolicy, MutatingAdmissionPolicyBinding, Mutation},
     release::Feature,
 };
 
-type Invocation<'a, 'r> = Run<'a, 'r, MutatingAdmissionPolicy>;
+type Invocation<'a, 'r> = PolicyRun<'a, 'r, MutatingAdmissionPolicy>;
 
 /// What the mutating policies have done to one request.
 #[derive(Default)]
@@ -34,12 +35,12 @@ pub struct Invocations<'r> {
 }
 
 impl<'r> Invocations<'r> {
-    pub fn run(&mut self, request: &Request<'r>, subject: &mut dyn Subject, findings: &mut Findings) {
+    pub fn run(&mut self, request: &AdmissionRequest<'r>, subject: &mut dyn Subject, findings: &mut Findings) {
         if !request.has(Feature::MutatingAdmissionPolicy) {
             return;
         }
         // What a policy changes has no bearing on which others apply in the same round.
-        let calls = calls::matching::<MutatingAdmissionPolicy>(request, subject);
+        let calls = bindings::matching::<MutatingAdmissionPolicy>(request, subject);
         let mut budget = self.budget.take().unwrap_or_else(|| Budget::new(request.target()));
         runs::each(request, &calls, &mut budget, findings, |run, configured, meter, findings| {
             // The conditions are asked in both rounds, even of a policy that runs only in the first.
@@ -53,8 +54,8 @@ impl<'r> Invocations<'r> {
     }
 
     fn is_due(&mut self, run: &Invocation<'_, 'r>) -> bool {
-        let key = (run.call.binding.metadata.name.as_str(), run.parameter.map_or("", |it| it.name));
-        if !self.is_second_round && run.call.policy.spec.reinvocation_policy == "IfNeeded" {
+        let key = (run.bound.binding.metadata.name.as_str(), run.parameter.map_or("", |it| it.name));
+        if !self.is_second_round && run.bound.policy.spec.reinvocation_policy == "IfNeeded" {
             self.to_repeat.insert(key);
         }
         !self.is_second_round || self.to_repeat.contains(&key)
@@ -63,10 +64,10 @@ impl<'r> Invocations<'r> {
 
 impl Invocation<'_, '_> {
     /// A policy that only may apply changes nothing.
-    fn applies(&self, request: &Request, subject: &dyn Subject, meter: &mut Meter) -> Result<bool, Failure> {
-        let scene = Scene::new(request, subject, self.call.matched.resource, Stage::Mutating);
-        let holds = self.conditions_hold(&scene, meter);
-        meter.scan(scene.weight())?;
+    fn applies(&self, request: &AdmissionRequest, subject: &dyn Subject, meter: &mut Meter) -> Result<bool, Failure> {
+        let input = PolicyInput::new(request, subject, self.bound.matched.resource, Stage::Mutating);
+        let holds = self.conditions_hold(&input, meter);
+        meter.scan(input.weight())?;
         match self.doubt {
             Some(doubt) if !matches!(holds, Ok(false)) => Err(Failure::Unsupported(doubt)),
             _ => holds,
@@ -74,9 +75,15 @@ impl Invocation<'_, '_> {
     }
 
     /// Tells whether the object has changed. A mutation that fails does not stop the next.
-    fn mutate(&self, request: &Request, subject: &mut dyn Subject, meter: &mut Meter, findings: &mut Findings) -> bool {
+    fn mutate(
+        &self,
+        request: &AdmissionRequest,
+        subject: &mut dyn Subject,
+        meter: &mut Meter,
+        findings: &mut Findings,
+    ) -> bool {
         let before = subject.tree().into_owned();
-        for (mutation, program) in self.call.policy.spec.mutations.iter().zip(&self.programs.body) {
+        for (mutation, program) in self.bound.policy.spec.mutations.iter().zip(&self.programs.body) {
             match self.patched(request, subject, mutation, program, meter) {
                 Ok(Some(patched)) => self.adopt(request, subject, mutation, &patched, findings),
                 Ok(None) => {}
@@ -89,21 +96,21 @@ impl Invocation<'_, '_> {
 
     fn patched(
         &self,
-        request: &Request,
+        request: &AdmissionRequest,
         subject: &dyn Subject,
         mutation: &Mutation,
         program: &Compiled,
         meter: &mut Meter,
     ) -> Result<Option<Node<'static>>, Fault> {
-        let scene = Scene::new(request, subject, self.call.matched.resource, Stage::Mutating);
+        let input = PolicyInput::new(request, subject, self.bound.matched.resource, Stage::Mutating);
         // What a mutation writes shows in `normalized`, which must not give a Secret away.
         let hidden = self.params().filter(|it| secrets::is_secret(it)).cloned().map(secrets::hidden);
-        meter.scan(scene.object()?.weight() + hidden.as_ref().map_or(0, Node::weight))?;
-        let activation = Activation::new(&scene, hidden.as_ref().or(self.params()), &self.programs.variables);
+        meter.scan(input.object()?.weight() + hidden.as_ref().map_or(0, Node::weight))?;
+        let activation = Activation::new(&input, hidden.as_ref().or(self.params()), &self.programs.variables);
         match activation.run(program, meter) {
             _ if activation.is_over_budget() => Err(OVER_BUDGET.into()),
-            Ok(value) if is_json_patch(mutation) => patches::json_patch(&scene, &value, meter),
-            Ok(value) => patches::apply_configuration(&scene, subject, &value, meter).map(Some),
+            Ok(value) if is_json_patch(mutation) => patches::json_patch(&input, &value, meter),
+            Ok(value) => patches::apply_configuration(&input, subject, &value, meter).map(Some),
             Err(failure) => {
                 let at = activation.traced().locate(program, meter);
                 Err(Fault { at, failure: failure_of(expression(mutation), failure) })
@@ -114,14 +121,14 @@ impl Invocation<'_, '_> {
     /// Makes the patched object the request's, decoded and defaulted again.
     fn adopt(
         &self,
-        request: &Request,
+        request: &AdmissionRequest,
         subject: &mut dyn Subject,
         mutation: &Mutation,
         patched: &Node,
         findings: &mut Findings,
     ) {
         // A custom object is pruned in silence, unless its own schema has guided a merge.
-        let is_merged = !is_json_patch(mutation) && self.call.matched.resource == request.resource;
+        let is_merged = !is_json_patch(mutation) && self.bound.matched.resource == request.resource;
         let mut faults = findings.errors.scratch();
         subject.replace(
             patched,
@@ -132,14 +139,14 @@ impl Invocation<'_, '_> {
             let why = format!("its patch gives an object that cannot be read: {}", fault.detail);
             if is_json_patch(mutation) {
                 // The server takes this for a fault of its own, whatever the failure policy.
-                self.refuse(findings, &fault.field, &why);
+                self.refuse(findings, &fault.path, &why);
             } else {
-                self.no_answer(findings, Fault { at: fault.field, failure: Failure::Error(why.into()) });
+                self.no_answer(findings, Fault { at: fault.path, failure: Failure::Error(why.into()) });
             }
         }
         if let Some(metadata) = subject.metadata_mut() {
             if request.resource.namespaced && !["", request.namespace].contains(&metadata.namespace.as_str()) {
-                self.refuse(findings, "metadata.namespace", "it changes this, which no patch may");
+                self.refuse(findings, &Root("metadata.namespace").into(), "it changes this, which no patch may");
             }
             request.namespace.clone_into(&mut metadata.namespace);
         }
@@ -154,8 +161,8 @@ impl Invocation<'_, '_> {
         }
     }
 
-    fn refuse(&self, findings: &mut Findings, at: &str, why: &str) {
-        findings.errors.forbidden(Root(at), format_args!("{} fails: {why}", self.title()));
+    fn refuse(&self, findings: &mut Findings, at: &FieldPath, why: &str) {
+        findings.errors.forbidden(at.at(), format_args!("{} fails: {why}", self.title()));
     }
 }
 

@@ -1,15 +1,13 @@
 //! The objects that a binding hands to its policy as `params`. The policy runs once for each.
 
 use super::{
-    calls::{Call, Policy},
     matching::{GROUP, namespace_of},
+    terms::{BoundPolicy, Policy},
 };
 use crate::{
-    admission::{
-        Request,
-        state::{Held, Key, Stored},
-    },
+    admission::AdmissionRequest,
     cel::{Failure, Meter, Outcome},
+    cluster::{ObjectKey, Stored, StoredObject},
     manifest::{Node, sorted},
     model::admissionregistration_v1::{ParamKind, ParamRef},
     rules::meta::split_api_version,
@@ -30,17 +28,17 @@ struct AsStored(Node<'static>);
 
 /// A policy without parameters runs once, with none.
 pub fn of<'r, P: Policy>(
-    request: &Request<'r>,
-    call: &Call<'r, P>,
+    request: &AdmissionRequest<'r>,
+    bound: &BoundPolicy<'r, P>,
     meter: &mut Meter,
 ) -> Outcome<impl Iterator<Item = Option<Parameter<'r>>> + use<'r, P>> {
-    let kind = call.policy.terms().param_kind;
+    let kind = bound.policy.terms().param_kind;
     if let Some(ParamKind { api_version, kind }) = kind.filter(|kind| is_missing_kind(request, kind)) {
         return Err(Failure::Error(format!("the cluster serves no {kind} of {api_version} for its parameters").into()));
     }
-    let binding = P::terms_of(call.binding);
-    let key = Key { group: GROUP, kind: P::Binding::KIND, namespace: "", name: binding.name };
-    let is_new = || call.held.is_input() || request.state.held(key).is_some_and(Held::is_input);
+    let binding = P::terms_of(bound.binding);
+    let key = ObjectKey { group: GROUP, kind: P::Binding::KIND, namespace: "", name: binding.name };
+    let is_new = || bound.stored.is_input() || request.cluster.get(key).is_some_and(StoredObject::is_input);
     let wanted = kind.zip(binding.param_ref);
     let found = wanted.map(|(kind, reference)| find(request, kind, reference, is_new, meter)).transpose()?;
     let none = found.is_none().then_some(None);
@@ -48,31 +46,31 @@ pub fn of<'r, P: Policy>(
 }
 
 /// Whether the cluster is known not to serve the kind.
-pub fn is_missing_kind(request: &Request, kind: &ParamKind) -> bool {
-    request.state.is_complete_for("apiextensions.k8s.io", "CustomResourceDefinition")
+pub fn is_missing_kind(request: &AdmissionRequest, kind: &ParamKind) -> bool {
+    request.cluster.is_complete_for("apiextensions.k8s.io", "CustomResourceDefinition")
         && is_namespaced(request, kind).is_none()
 }
 
 /// `None` for a kind of which there is neither a definition nor an object.
-fn is_namespaced(request: &Request, ParamKind { api_version, kind }: &ParamKind) -> Option<bool> {
-    let state = &request.state;
-    if let Some(served) = state.kinds.version(api_version, kind) {
+fn is_namespaced(request: &AdmissionRequest, ParamKind { api_version, kind }: &ParamKind) -> Option<bool> {
+    let cluster = request.cluster.of_policies();
+    if let Some(served) = cluster.kinds.version(api_version, kind) {
         return Some(served.namespaced);
     }
     let (group, _) =
-        split_api_version(api_version).filter(|(group, _)| state.kinds.versions(group, kind).is_empty())?;
-    state.namespaces_with(group, kind).first().map(|namespace| !namespace.is_empty())
+        split_api_version(api_version).filter(|(group, _)| cluster.kinds.versions(group, kind).is_empty())?;
+    cluster.namespaces_with(group, kind).first().map(|namespace| !namespace.is_empty())
 }
 
 /// `is_new` says that the policy or its binding is an input, so that no snapshot has kept parameters for it.
 fn find<'r>(
-    request: &Request<'r>,
+    request: &AdmissionRequest<'r>,
     param_kind: &ParamKind,
     reference: &ParamRef,
     is_new: impl Fn() -> bool,
     meter: &mut Meter,
 ) -> Outcome<Vec<Parameter<'r>>> {
-    let (state, kind) = (request.state, param_kind.kind.as_str());
+    let (cluster, kind) = (request.cluster.of_policies(), param_kind.kind.as_str());
     let (group, _) = split_api_version(&param_kind.api_version).unwrap_or_default();
     let namespace = match (is_namespaced(request, param_kind).ok_or(NOT_IN_THE_STATE)?, reference.namespace.as_str()) {
         (false, "") => "",
@@ -84,36 +82,38 @@ fn find<'r>(
         (true, named) => named,
     };
     let found = match &reference.selector {
-        None => Vec::from_iter(state.held(Key { group, kind, namespace, name: &reference.name })),
+        None => Vec::from_iter(cluster.get(ObjectKey { group, kind, namespace, name: &reference.name })),
         Some(selector) => {
-            let mut all = state.all_held(group, kind, namespace);
-            if all.iter().any(|held| held.is_name_only) && is_new() {
+            let mut all = cluster.objects(group, kind, namespace);
+            if all.iter().any(|stored| stored.is_name_only()) && is_new() {
                 return Err(NOT_IN_THE_STATE);
             }
             let requirements = 1 + selector.match_labels.len() + selector.match_expressions.len();
             meter.work(all.len().saturating_mul(STEPS_PER_CANDIDATE * requirements))?;
-            all.retain(|held| {
-                let labels = held.tree().get("metadata").and_then(|metadata| metadata.get("labels"));
+            all.retain(|stored| {
+                let labels = stored.tree().get("metadata").and_then(|metadata| metadata.get("labels"));
                 selector.selects_by(|key| labels?.get(key)?.as_str())
             });
             all
         }
     };
     match found.is_empty() {
-        true if !state.is_complete_for(group, kind) => Err(NOT_IN_THE_STATE),
+        true if !cluster.is_sure_to_lack_key(ObjectKey { group, kind, namespace, name: &reference.name }) => {
+            Err(NOT_IN_THE_STATE)
+        }
         true if reference.parameter_not_found_action.as_deref() == Some("Deny") => {
             Err(Failure::Error(format!("the cluster has no {kind} that its binding asks for as parameters").into()))
         }
-        false if found.iter().any(|held| held.is_name_only) => Err(NOT_IN_THE_STATE),
-        _ => Ok(found.into_iter().map(|held| Parameter::new(request, held)).collect()),
+        false if found.iter().any(|stored| stored.is_name_only()) => Err(NOT_IN_THE_STATE),
+        _ => Ok(found.into_iter().map(|stored| Parameter::new(request, stored)).collect()),
     }
 }
 
 impl<'r> Parameter<'r> {
-    pub fn new(request: &Request, held: &'r Held) -> Self {
-        let AsStored(tree) = held.once(request.target().release(), || {
-            let as_written = || sorted::sort(held.tree().clone().into_owned());
-            AsStored(request.state.kinds.as_stored(held.tree()).unwrap_or_else(as_written))
+    pub fn new(request: &AdmissionRequest, stored: &'r StoredObject) -> Self {
+        let AsStored(tree) = stored.once(request.target().release(), || {
+            let as_written = || sorted::sort(stored.tree().clone().into_owned());
+            AsStored(request.cluster.kinds.with_defaults(stored.tree()).unwrap_or_else(as_written))
         });
         Self { name: tree.name(), tree }
     }

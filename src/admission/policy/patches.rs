@@ -1,14 +1,13 @@
 //! Lays the value of a mutation's expression over the object.
 
-use std::fmt::Write;
-
-use super::{patch_values, scene::Scene, secrets, versions};
+use super::{input::PolicyInput, patch_values, secrets, versions};
 use crate::{
-    admission::{Subject, Subresource},
+    admission::Subject,
     cel::{Failure, Meter, Value},
-    field::{Errors, Path::Root},
+    field::{Errors, FieldPath, Path::Root, PathStep},
     manifest::{Limits, Node, sorted},
     merge::{self, Cause, structured},
+    rules::Subresource,
 };
 
 /// Patching copies and decodes the whole object.
@@ -16,25 +15,25 @@ const BYTES_PER_STEP: usize = 4;
 
 /// Why a patch does not apply, and at which field of the object.
 pub struct Fault {
-    pub at: String,
+    pub at: FieldPath,
     pub failure: Failure,
 }
 
 impl From<Failure> for Fault {
     fn from(failure: Failure) -> Self {
-        Self { at: String::new(), failure }
+        Self { at: FieldPath::default(), failure }
     }
 }
 
 impl Fault {
-    fn new(at: String, why: impl Into<String>) -> Self {
+    fn new(at: FieldPath, why: impl Into<String>) -> Self {
         Self { at, failure: Failure::Error(why.into().into()) }
     }
 }
 
 /// `None` when a `test` fails, which only drops the patch.
-pub fn json_patch(scene: &Scene, value: &Value, meter: &mut Meter) -> Result<Option<Node<'static>>, Fault> {
-    let (object, operations) = (scene.object()?, patch_values::operations(value, meter)?);
+pub fn json_patch(input: &PolicyInput, value: &Value, meter: &mut Meter) -> Result<Option<Node<'static>>, Fault> {
+    let (object, operations) = (input.object()?, patch_values::operations(value, meter)?);
     let patched = match merge::json_patch(object, &operations, Limits::default()) {
         Ok(patched) => patched,
         Err(fault) if fault.cause == Cause::FailedTest => return Ok(None),
@@ -47,49 +46,46 @@ pub fn json_patch(scene: &Scene, value: &Value, meter: &mut Meter) -> Result<Opt
     };
     let is_changed = |key: &&str| patched.get(key).is_some() && patched.text_of(key) != object.text_of(key);
     if let Some(key) = ["apiVersion", "kind"].into_iter().find(is_changed) {
-        return Err(Fault::new(key.into(), "its JSON patch changes this, which no patch may"));
+        return Err(Fault::new(Root(key).into(), "its JSON patch changes this, which no patch may"));
     }
-    as_sent(scene, patched, meter).map(Some)
+    as_sent(input, patched, meter).map(Some)
 }
 
 pub fn apply_configuration(
-    scene: &Scene,
+    input: &PolicyInput,
     subject: &dyn Subject,
     value: &Value,
     meter: &mut Meter,
 ) -> Result<Node<'static>, Fault> {
-    let (object, layout) = (scene.object()?, subject.layout());
+    let (object, layout) = (input.object()?, subject.layout());
     let configuration = patch_values::configuration(value, meter)?;
-    let mut faults = Errors::new(scene.request.target());
+    let mut faults = Errors::new(input.request.target());
     structured::check_keys(&mut faults, Root(""), layout, &configuration);
     if let Some(fault) = faults.finish().0.pop() {
-        return Err(Fault::new(fault.field, format!("its apply configuration cannot be merged: {}", fault.detail)));
+        return Err(Fault::new(fault.path, format!("its apply configuration cannot be merged: {}", fault.detail)));
     }
     if let Some(at) = structured::first_atomic(Root(""), layout, &configuration) {
         let why = "its apply configuration sets this, which can only be replaced whole; use a JSON patch";
         return Err(Fault::new(at, why));
     }
-    as_sent(scene, structured::merge(layout, object, &configuration), meter)
+    as_sent(input, structured::merge(layout, object, &configuration), meter)
 }
 
 /// The patched object with the version and kind of the request.
-fn as_sent(scene: &Scene, patched: Node, meter: &mut Meter) -> Result<Node<'static>, Fault> {
-    let sent = scene.request.resource;
+fn as_sent(input: &PolicyInput, patched: Node, meter: &mut Meter) -> Result<Node<'static>, Fault> {
+    let sent = input.request.resource;
     meter.work(patched.weight() / BYTES_PER_STEP)?;
-    if scene.resource != sent && scene.is_built_in() && scene.request.subresource != Subresource::Scale {
+    if input.resource != sent && input.is_built_in() && input.request.subresource != Subresource::Scale {
         let why = "it patches another version of this kind, which the API server cannot convert back";
-        return Err(Fault::new("apiVersion".into(), why));
+        return Err(Fault::new(Root("apiVersion").into(), why));
     }
-    Ok(versions::labelled(sorted::sort(patched), versions::type_of(scene.request, sent)).into_owned())
+    Ok(versions::labelled(sorted::sort(patched), versions::type_of(input.request, sent)).into_owned())
 }
 
-/// A JSON pointer as errors spell a path.
-fn path_of(pointer: &str) -> String {
-    let mut path = String::new();
+fn path_of(pointer: &str) -> FieldPath {
+    let mut path = FieldPath::default();
     for step in pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~")) {
-        let is_name = step.starts_with(char::is_alphabetic) && step.chars().all(char::is_alphanumeric);
-        let dot = if path.is_empty() { "" } else { "." };
-        if is_name { write!(path, "{dot}{step}") } else { write!(path, "[{step}]") }.ok();
+        path.push(step.parse().map_or(PathStep::Key(&step), PathStep::Index));
     }
     path
 }

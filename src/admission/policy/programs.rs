@@ -5,10 +5,9 @@ use std::sync::{
     atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use super::calls::Policy;
 use crate::{
-    admission::state::Held,
     cel::{CompileError, Environment, Failure, Outcome, Program, Returns},
+    cluster::StoredObject,
     interrupt,
     model::{
         Map,
@@ -48,33 +47,14 @@ pub struct Compiler {
 }
 
 impl<B: Send + Sync + 'static> Programs<B> {
-    pub fn of_policy<'s, P: Policy<Body = B>>(
-        held: &'s Held,
-        policy: &P,
-        target: Target,
-        spare: &'s mut Option<Self>,
-    ) -> &'s Self {
-        Self::kept_with(held, target, spare, || {
-            let terms = policy.terms();
-            let mut compiler = Compiler::new(target);
-            if terms.param_kind.is_some() {
-                compiler.change(Environment::with_params);
-            }
-            let conditions = compiler.conditions(terms.conditions);
-            let variables = compiler.variables(terms.variables);
-            let body = policy.compile(&mut compiler);
-            compiler.finish(conditions, variables, body)
-        })
-    }
-
     /// `spare` holds them when they cannot be kept.
     pub fn kept_with<'s>(
-        held: &'s Held,
+        stored: &'s StoredObject,
         target: Target,
         spare: &'s mut Option<Self>,
         compile: impl FnOnce() -> Self,
     ) -> &'s Self {
-        let cell = held.once(target.release(), OnceLock::<Self>::new);
+        let cell = stored.once(target.release(), OnceLock::<Self>::new);
         if let Some(kept) = cell.get() {
             return kept;
         }
@@ -110,7 +90,7 @@ impl Compiler {
         conditions.iter().map(|condition| self.compile(&condition.expression, Returns::Bool)).collect()
     }
 
-    fn variables(&mut self, variables: &[Variable]) -> Variables {
+    pub fn variables(&mut self, variables: &[Variable]) -> Variables {
         self.change(Environment::with_variables);
         let define = |Variable { name, expression }: &Variable| {
             let define = |environment: &mut Environment<'static>, target| environment.define(name, expression, target);

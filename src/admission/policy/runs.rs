@@ -7,25 +7,26 @@ use std::{
 
 use super::{
     activation::{WORN_OUT, conditions_hold},
-    calls::{BindingTerms, Call, Policy},
+    input::PolicyInput,
     parameters::{self, Parameter},
-    programs::Programs,
-    scene::Scene,
+    programs::{Compiler, Programs},
+    terms::{BindingTerms, BoundPolicy, Policy},
 };
 use crate::{
-    admission::Request,
-    cel::{Budget, Meter, Outcome},
-    field::{Findings, Path::Root},
+    admission::AdmissionRequest,
+    cel::{Budget, Environment, Meter, Outcome},
+    field::{FieldPath, Findings},
     interrupt,
     manifest::Node,
+    release::Target,
 };
 
 /// Of running a policy once, beside its expressions.
 const STEPS_PER_RUN: usize = 32;
 
 /// One policy, binding and set of parameters.
-pub struct Run<'a, 'r, P: Policy> {
-    pub call: &'a Call<'r, P>,
+pub struct PolicyRun<'a, 'r, P: Policy> {
+    pub bound: &'a BoundPolicy<'r, P>,
     pub programs: &'a Programs<P::Body>,
     pub parameter: Option<Parameter<'r>>,
     /// Why the policy may not apply after all.
@@ -34,57 +35,70 @@ pub struct Run<'a, 'r, P: Policy> {
 
 /// For a binding whose parameters cannot be found, `run` is called once, with the reason.
 pub fn each<'r, P: Policy>(
-    request: &Request<'r>,
-    calls: &[Call<'r, P>],
+    request: &AdmissionRequest<'r>,
+    calls: &[BoundPolicy<'r, P>],
     budget: &mut Budget,
     findings: &mut Findings,
-    mut run: impl FnMut(Run<'_, 'r, P>, Outcome<()>, &mut Meter, &mut Findings),
+    mut run: impl FnMut(PolicyRun<'_, 'r, P>, Outcome<()>, &mut Meter, &mut Findings),
 ) {
-    for calls in calls.chunk_by(|one, other| ptr::eq(one.held, other.held)) {
-        let (mut spare, Call { held, policy, .. }) = (None, &calls[0]);
-        let programs = Programs::of_policy(held, *policy, request.target(), &mut spare);
+    for calls in calls.chunk_by(|one, other| ptr::eq(one.stored, other.stored)) {
+        let (mut spare, BoundPolicy { stored, policy, .. }) = (None, &calls[0]);
+        let programs = Programs::kept_with(stored, request.target(), &mut spare, || compile(*policy, request.target()));
         let mut steps = programs.steps;
-        for call in calls {
-            let with = |parameter| Run { call, programs, parameter, doubt: call.matched.doubt };
+        for bound in calls {
+            let with = |parameter| PolicyRun { bound, programs, parameter, doubt: bound.matched.doubt };
+            let name = P::terms_of(bound.binding).policy_name;
             let has_time = budget.spend(|meter| {
-                match meter.work(std::mem::take(&mut steps)).and_then(|()| parameters::of(request, call, meter)) {
+                match meter.work(std::mem::take(&mut steps)).and_then(|()| parameters::of(request, bound, meter)) {
                     Err(_) if meter.is_worn_out() => {}
-                    Err(failure) => run(with(None), Err(failure), meter, findings),
+                    Err(failure) => findings.by_rule(name, |findings| run(with(None), Err(failure), meter, findings)),
                     Ok(parameters) => {
                         for parameter in parameters {
                             if meter.work(STEPS_PER_RUN).is_err() || interrupt::is_due() {
                                 break;
                             }
-                            run(with(parameter), Ok(()), meter, findings);
+                            findings.by_rule(name, |findings| run(with(parameter), Ok(()), meter, findings));
                         }
                     }
                 }
                 !meter.is_worn_out()
             });
             if !has_time || interrupt::is_due() {
-                return with(None).unevaluated(findings, "", format_args!("{WORN_OUT}, so no later one ran either"));
+                let why = format_args!("{WORN_OUT}, so no later one ran either");
+                return findings.by_rule(name, |findings| with(None).unevaluated(findings, &FieldPath::default(), why));
             }
         }
     }
 }
 
-impl<'r, P: Policy> Run<'_, 'r, P> {
+fn compile<P: Policy>(policy: &P, target: Target) -> Programs<P::Body> {
+    let (terms, mut compiler) = (policy.terms(), Compiler::new(target));
+    if terms.param_kind.is_some() {
+        compiler.change(Environment::with_params);
+    }
+    let conditions = compiler.conditions(terms.conditions);
+    let variables = compiler.variables(terms.variables);
+    let body = policy.compile(&mut compiler);
+    compiler.finish(conditions, variables, body)
+}
+
+impl<'r, P: Policy> PolicyRun<'_, 'r, P> {
     pub fn params(&self) -> Option<&'r Node<'r>> {
         self.parameter.map(|parameter| parameter.tree)
     }
 
-    pub fn conditions_hold(&self, scene: &Scene, meter: &mut Meter) -> Outcome<bool> {
-        conditions_hold(scene, self.params(), (self.call.policy.terms().conditions, &self.programs.conditions), meter)
+    pub fn conditions_hold(&self, input: &PolicyInput, meter: &mut Meter) -> Outcome<bool> {
+        conditions_hold(input, self.params(), (self.bound.policy.terms().conditions, &self.programs.conditions), meter)
     }
 
     /// Whether a policy that gives no answer refuses the request.
     pub fn fails_closed(&self) -> bool {
-        self.call.policy.terms().failure_policy != Some("Ignore")
+        self.bound.policy.terms().failure_policy != Some("Ignore")
     }
 
     /// `the policy "a" (binding "b", parameters "c")`, without what goes without saying.
     pub fn title(&self) -> impl Display {
-        let BindingTerms { name, policy_name, .. } = P::terms_of(self.call.binding);
+        let BindingTerms { name, policy_name, .. } = P::terms_of(self.bound.binding);
         fmt::from_fn(move |f| {
             write!(f, "the policy {policy_name:?}")?;
             match (Some(name).filter(|name| *name != policy_name), self.parameter.map(|it| it.name)) {
@@ -96,9 +110,9 @@ impl<'r, P: Policy> Run<'_, 'r, P> {
         })
     }
 
-    pub fn unevaluated(&self, findings: &mut Findings, at: &str, why: impl Display) {
+    pub fn unevaluated(&self, findings: &mut Findings, at: &FieldPath, why: impl Display) {
         let title = self.title();
         let why = format_args!("{title} was not evaluated, so the API server may still object: {why}");
-        findings.warnings.add(Root(at), "unevaluated-rule", why);
+        findings.warnings.add(at.at(), "unevaluated-rule", why);
     }
 }

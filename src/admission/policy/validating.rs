@@ -2,16 +2,17 @@
 
 use super::{
     activation::{Activation, OVER_BUDGET, failure_of},
-    calls::{self, BindingTerms, Policy, Terms},
+    bindings,
+    input::{PolicyInput, PolicyInputs, Stage},
     programs::{Compiled, Compiler},
-    runs::{self, Run},
-    scene::{Scene, Scenes, Stage},
+    runs::{self, PolicyRun},
     secrets,
+    terms::{BindingTerms, Policy, Terms},
 };
 use crate::{
-    admission::{Request, Subject},
+    admission::{AdmissionRequest, Subject},
     cel::{self, Budget, Failure, Meter, Returns, Value},
-    field::{ErrorType, Findings, Path::Root, Refusal},
+    field::{ErrorType, FieldPath, Findings, Refusal},
     manifest::Node,
     model::admissionregistration_v1::{ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding, Validation},
 };
@@ -29,12 +30,12 @@ enum Action {
     Warn,
 }
 
-pub fn check(request: &Request, subject: &dyn Subject, findings: &mut Findings) {
-    let calls = calls::matching::<ValidatingAdmissionPolicy>(request, subject);
+pub fn check(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
+    let calls = bindings::matching::<ValidatingAdmissionPolicy>(request, subject);
     if calls.is_empty() {
         return;
     }
-    let mut scenes = Scenes::new(request, subject, Stage::Validating);
+    let mut inputs = PolicyInputs::new(request, subject, Stage::Validating);
     runs::each(
         request,
         &calls,
@@ -42,45 +43,52 @@ pub fn check(request: &Request, subject: &dyn Subject, findings: &mut Findings) 
         findings,
         |mut run, configured, meter, findings| {
             match configured {
-                Ok(()) => run.judge(scenes.of(run.call.matched.resource), meter, findings),
+                Ok(()) => run.judge(inputs.of(run.bound.matched.resource), meter, findings),
                 Err(Failure::Unsupported(_)) if run.action().is_none() => {}
                 // A binding that is at fault denies, whatever its actions.
-                Err(failure) => run.no_answer(findings, Action::Deny, "", failure),
+                Err(failure) => run.no_answer(findings, Action::Deny, &FieldPath::default(), failure),
             }
         },
     );
 }
 
-impl Run<'_, '_, ValidatingAdmissionPolicy> {
-    fn judge(&mut self, scene: &Scene, meter: &mut Meter, findings: &mut Findings) {
+impl PolicyRun<'_, '_, ValidatingAdmissionPolicy> {
+    fn judge(&mut self, input: &PolicyInput, meter: &mut Meter, findings: &mut Findings) {
         let action = self.action();
-        match self.conditions_hold(scene, meter) {
+        match self.conditions_hold(input, meter) {
             Ok(true) => {}
             Ok(false) => return,
             Err(Failure::Unsupported(why)) => self.doubt = Some(why),
-            Err(failure) => return action.map_or((), |action| self.no_answer(findings, action, "", failure)),
+            Err(failure) => {
+                return action.map_or((), |action| self.no_answer(findings, action, &FieldPath::default(), failure));
+            }
         }
         if let Some(action) = action {
-            self.validate(scene, action, meter, findings);
+            self.validate(input, action, meter, findings);
         }
         // Their values go to the audit log, but an error in one denies, whatever the actions.
-        let activation = Activation::new(scene, self.params(), &self.programs.variables);
+        let activation = Activation::new(input, self.params(), &self.programs.variables);
         for (written, program) in
-            self.call.policy.spec.audit_annotations.iter().zip(&self.programs.body.audit_annotations)
+            self.bound.policy.spec.audit_annotations.iter().zip(&self.programs.body.audit_annotations)
         {
             if let Err(failure @ Failure::Error(_)) = activation.run(program, meter) {
-                self.no_answer(findings, Action::Deny, "", failure_of(&written.value_expression, failure));
+                self.no_answer(
+                    findings,
+                    Action::Deny,
+                    &FieldPath::default(),
+                    failure_of(&written.value_expression, failure),
+                );
             }
         }
     }
 
-    fn validate(&self, scene: &Scene, action: Action, meter: &mut Meter, findings: &mut Findings) {
-        let activation = Activation::new(scene, self.params(), &self.programs.variables);
-        let validations = self.call.policy.spec.validations.iter().zip(&self.programs.body.validations);
+    fn validate(&self, input: &PolicyInput, action: Action, meter: &mut Meter, findings: &mut Findings) {
+        let activation = Activation::new(input, self.params(), &self.programs.variables);
+        let validations = self.bound.policy.spec.validations.iter().zip(&self.programs.body.validations);
         let outcomes = validations.map(|(written, programs)| (written, programs, activation.test(&programs.0, meter)));
         let failed: Vec<_> = outcomes.filter(|(.., outcome)| !matches!(outcome, Ok(true))).collect();
         if activation.is_over_budget() {
-            return self.no_answer(findings, action, "", OVER_BUDGET);
+            return self.no_answer(findings, action, &FieldPath::default(), OVER_BUDGET);
         }
         if failed.is_empty() {
             return;
@@ -91,7 +99,7 @@ impl Run<'_, '_, ValidatingAdmissionPolicy> {
             match outcome {
                 Err(failure) => self.no_answer(findings, action, &at, failure_of(&written.expression, failure)),
                 Ok(_) => {
-                    let computed = message.as_ref().and_then(|message| self.message(scene, message, meter));
+                    let computed = message.as_ref().and_then(|message| self.message(input, message, meter));
                     let message = computed.unwrap_or_else(|| plain_message(written));
                     self.object(findings, action, &at, written.reason.as_deref(), &message);
                 }
@@ -100,27 +108,27 @@ impl Run<'_, '_, ValidatingAdmissionPolicy> {
     }
 
     /// A message that depends on the values of a Secret is not used.
-    fn message(&self, scene: &Scene, message: &Compiled, meter: &mut Meter) -> Option<String> {
+    fn message(&self, input: &PolicyInput, message: &Compiled, meter: &mut Meter) -> Option<String> {
         let (params, variables) = (self.params(), &self.programs.variables);
-        let text = message_in(&Activation::new(scene, params, variables), message, meter)?;
-        let trees = || params.into_iter().chain(scene.object().ok());
+        let text = message_in(&Activation::new(input, params, variables), message, meter)?;
+        let trees = || params.into_iter().chain(input.object().ok());
         if !trees().any(secrets::is_secret) {
             return Some(text);
         }
         meter.work(trees().map(Node::weight).sum()).ok()?;
-        let (scene, params) = (scene.without_secrets(), params.cloned().map(secrets::hidden));
-        message_in(&Activation::new(&scene, params.as_ref(), variables), message, meter).filter(|it| *it == text)
+        let (input, params) = (input.without_secrets(), params.cloned().map(secrets::hidden));
+        message_in(&Activation::new(&input, params.as_ref(), variables), message, meter).filter(|it| *it == text)
     }
 
     fn action(&self) -> Option<Action> {
-        self.call.binding.spec.validation_actions.iter().find_map(|action| match action.as_str() {
+        self.bound.binding.spec.validation_actions.iter().find_map(|action| match action.as_str() {
             "Deny" => Some(Action::Deny),
             "Warn" => Some(Action::Warn),
             _ => None,
         })
     }
 
-    fn no_answer(&self, findings: &mut Findings, action: Action, at: &str, failure: Failure) {
+    fn no_answer(&self, findings: &mut Findings, action: Action, at: &FieldPath, failure: Failure) {
         match failure {
             Failure::Error(why) if self.fails_closed() => self.object(findings, action, at, None, &why),
             Failure::Error(_) => {}
@@ -128,11 +136,11 @@ impl Run<'_, '_, ValidatingAdmissionPolicy> {
         }
     }
 
-    fn object(&self, findings: &mut Findings, action: Action, at: &str, reason: Option<&str>, message: &str) {
+    fn object(&self, findings: &mut Findings, action: Action, at: &FieldPath, reason: Option<&str>, message: &str) {
         if let Some(doubt) = self.doubt {
             return self.unevaluated(findings, at, format_args!("{doubt}; if it applies, it says: {message}"));
         }
-        let (at, title) = (Root(at), self.title());
+        let (at, title) = (at.at(), self.title());
         let (refusal, error_type) = match (action, reason) {
             (Action::Warn, _) => {
                 return findings.warnings.add(at, "policy-warning", format_args!("{title} warns: {message}"));

@@ -1,12 +1,14 @@
 //! A rule for one version of a resource also covers the others, and its expressions then see the object converted.
 
 use crate::{
-    admission::{Request, Resource, Subject, Subresource},
+    admission::{AdmissionRequest, Subject},
     cel::{Failure, Outcome},
+    cluster::Resource,
     field::Path::Root,
     manifest::{Decoder, FieldValidation, Node, Value, server_tree, sorted},
     model::autoscaling_v1::HorizontalPodAutoscaler,
     rules::Context,
+    rules::Subresource,
 };
 
 const EVENT_GROUPS: [&str; 2] = ["", "events.k8s.io"];
@@ -22,16 +24,16 @@ const EVENT_FIELDS: [[&str; 2]; 7] = [
 ];
 
 /// The other ways in which the cluster serves the request's resource.
-pub fn equivalents<'r>(request: &Request<'r>) -> Vec<Resource<'r>> {
+pub fn equivalents<'r>(request: &AdmissionRequest<'r>) -> Vec<Resource<'r>> {
     let Resource { group, kind, .. } = request.resource;
     let groups = if is_event(request.resource) { &EVENT_GROUPS[..] } else { &[group] };
-    let served = groups.iter().flat_map(|group| request.state.kinds.versions(group, kind));
+    let served = groups.iter().flat_map(|group| request.cluster.kinds.versions(group, kind));
     served.filter(|resource| *resource != request.resource).collect()
 }
 
 /// The subject's object, or its old one, in another version.
 pub fn convert<'a>(
-    request: &Request,
+    request: &AdmissionRequest,
     subject: &dyn Subject,
     mut tree: Node<'a>,
     to: Resource<'a>,
@@ -58,7 +60,7 @@ pub fn convert<'a>(
 }
 
 /// The type of a request's object, which for `scale` is not that of its resource.
-pub fn type_of<'a>(request: &Request, resource: Resource<'a>) -> Resource<'a> {
+pub fn type_of<'a>(request: &AdmissionRequest, resource: Resource<'a>) -> Resource<'a> {
     match request.subresource {
         Subresource::Scale => {
             Resource { api_version: "autoscaling/v1", group: "autoscaling", version: "v1", kind: "Scale", ..resource }

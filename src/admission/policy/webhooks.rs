@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use super::{
     activation::conditions_hold,
+    input::{PolicyInputs, Stage},
     matching::{GROUP, Matcher, Rule},
     programs::{Compiled, Compiler, Programs},
-    scene::{Scenes, Stage},
 };
 use crate::{
-    admission::{Request, Subject, state::Stored},
+    admission::{AdmissionRequest, Subject},
     cel::Budget,
-    field::Findings,
+    cluster::Stored,
+    field::{Findings, Note},
     interrupt,
     model::{
         Map,
@@ -55,25 +56,25 @@ macro_rules! configurations {
 
 configurations!(MutatingWebhookConfiguration, ValidatingWebhookConfiguration);
 
-pub fn name_mutating(request: &Request, subject: &dyn Subject, findings: &mut Findings) {
+pub fn name_mutating(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
     name::<MutatingWebhookConfiguration>(request, subject, Stage::Mutating, findings);
 }
 
-pub fn name_validating(request: &Request, subject: &dyn Subject, findings: &mut Findings) {
+pub fn name_validating(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
     name::<ValidatingWebhookConfiguration>(request, subject, Stage::Validating, findings);
 }
 
-fn name<C: Configuration>(request: &Request, subject: &dyn Subject, stage: Stage, findings: &mut Findings) {
-    let (state, target) = (request.state, request.target());
-    let configurations = state.all_held(GROUP, C::KIND, "");
+fn name<C: Configuration>(request: &AdmissionRequest, subject: &dyn Subject, stage: Stage, findings: &mut Findings) {
+    let (cluster, target) = (request.cluster.of_policies(), request.target());
+    let configurations = cluster.objects(GROUP, C::KIND, "");
     // No webhook sees the objects that configure admission.
     if configurations.is_empty() || request.resource.group == GROUP {
         return;
     }
     let matcher = Matcher::new(request, subject);
-    let (mut scenes, mut budget) = (Scenes::new(request, subject, stage), Budget::new(target));
-    for held in configurations.into_iter().take_while(|_| !interrupt::is_due()) {
-        let configuration: &C = state.typed(held);
+    let (mut inputs, mut budget) = (PolicyInputs::new(request, subject, stage), Budget::new(target));
+    for stored in configurations.into_iter().take_while(|_| !interrupt::is_due()) {
+        let configuration: &C = cluster.typed(stored);
         let matches = |(index, webhook): (usize, Webhook<'_>)| {
             let resource = matcher.by_rules(webhook.rules.iter().map(Rule::from), webhook.match_policy)?;
             matcher.by_selectors(resource, webhook.of_namespace, webhook.of_object).map(|it| (index, it.resource))
@@ -83,13 +84,15 @@ fn name<C: Configuration>(request: &Request, subject: &dyn Subject, stage: Stage
             continue;
         }
         let mut spare = None;
-        let programs = Programs::kept_with(held, target, &mut spare, || compile(configuration, Compiler::new(target)));
+        let programs =
+            Programs::kept_with(stored, target, &mut spare, || compile(configuration, Compiler::new(target)));
         for (index, (webhook, conditions)) in configuration.webhooks().zip(&programs.body).enumerate() {
-            let Some(scene) = matching.get(&index).map(|resource| scenes.of(*resource)) else { continue };
-            let holds = budget.spend(|meter| conditions_hold(scene, None, (webhook.conditions, conditions), meter));
+            let Some(input) = matching.get(&index).map(|resource| inputs.of(*resource)) else { continue };
+            let holds = budget.spend(|meter| conditions_hold(input, None, (webhook.conditions, conditions), meter));
             if !matches!(holds, Ok(false)) {
                 let owner = configuration.metadata().map_or("", |metadata| &metadata.name);
-                findings.notes.push(note(webhook.name, C::KIND, owner));
+                let text = note(webhook.name, C::KIND, owner);
+                findings.notes.push(Note { text, may_mutate: stage == Stage::Mutating });
             }
         }
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use crate::{
-    field::{Errors, Path::Root},
+    field::{Errors, FieldPath},
     model::Quantity,
 };
 
@@ -26,7 +26,7 @@ pub(super) struct Charge {
     /// By the quota's status.
     pub used: Quantity,
     /// Where to ask for less.
-    pub field: String,
+    pub path: FieldPath,
 }
 
 /// What one object asks of the quotas of its namespace.
@@ -36,6 +36,10 @@ pub struct Charges(BTreeMap<Line, Charge>);
 impl Charges {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn only_give_back(&self) -> bool {
+        self.0.values().all(|charge| !charge.amount.is_positive())
     }
 
     /// The charges of `count` such objects. A negative count gives them back.
@@ -57,8 +61,8 @@ impl Charges {
         }
     }
 
-    pub fn with_fields(mut self, moved: impl Fn(&str) -> String) -> Self {
-        self.0.values_mut().for_each(|charge| charge.field = moved(&charge.field));
+    pub fn with_paths(mut self, moved: impl Fn(&FieldPath) -> FieldPath) -> Self {
+        self.0.values_mut().for_each(|charge| charge.path = moved(&charge.path));
         self
     }
 
@@ -82,7 +86,7 @@ impl Ledger {
         for (line, charge) in &charges.0 {
             let booked = &self.booked.get(line).cloned().unwrap_or_default();
             if charge.amount.is_positive() && &(&charge.used + booked) + &charge.amount > charge.hard {
-                e.forbidden(Root(&charge.field), Shortfall { line, charge, booked });
+                e.by_rule(&line.quota, |e| e.forbidden(charge.path.at(), Shortfall { line, charge, booked }));
                 fits = false;
             }
         }

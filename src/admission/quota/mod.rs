@@ -11,7 +11,7 @@ use std::any::Any;
 use ledger::{Charge, Line};
 pub use ledger::{Charges, Ledger};
 
-use super::{Request, Resource, State, Subject, Subresource};
+use super::{AdmissionRequest, Resource, Subject, Subresource};
 use crate::{
     field::{Errors, Path::Root},
     model::{
@@ -22,13 +22,17 @@ use crate::{
     release::Feature,
 };
 
-pub fn charges(request: &Request, subject: &dyn Subject, e: &mut Errors) -> Charges {
+/// What looking at one limit of a quota costs, and what a charge for it takes here and in the ledger.
+const BYTES_PER_LIMIT: usize = 32;
+const BYTES_PER_CHARGE: usize = 768;
+
+pub fn charges(request: &AdmissionRequest, subject: &dyn Subject, e: &mut Errors) -> Charges {
     let mut charges = Charges::default();
     let changes_usage = matches!(request.subresource, Subresource::None | Subresource::Resize);
     if !request.resource.namespaced || !changes_usage || !usage::is_counted(request.resource) {
         return charges;
     }
-    let quotas = request.state.list::<ResourceQuota>(request.namespace);
+    let quotas = request.cluster.list::<ResourceQuota>(request.namespace);
     // A custom object has no struct, and is only counted.
     let (object, old) = subject.structs().unwrap_or((&(), (!request.is_create()).then_some(&())));
     if quotas.is_empty() || old.is_some_and(|old| !is_update_charged(request, object, old)) {
@@ -37,7 +41,10 @@ pub fn charges(request: &Request, subject: &dyn Subject, e: &mut Errors) -> Char
     let held = if old.is_none() { already_held(request) } else { None };
     let [wanted, replaced] = [Some(object), old.or(held)].map(|it| it.map(|it| (it, usage::of(request, it))));
     for quota in quotas {
-        let used = used(request, quota);
+        if !request.cluster.budget.spend(1, BYTES_PER_CHARGE + quota.spec.hard.len() * BYTES_PER_LIMIT) {
+            break;
+        }
+        let used = Some(&quota.status.used).filter(|used| !used.is_empty());
         let share = |of: &Option<(&dyn Any, Map<Quantity>)>, resource: &str| {
             of.as_ref().and_then(|(_, usage)| usage.get(resource)).cloned().unwrap_or_default()
         };
@@ -46,15 +53,21 @@ pub fn charges(request: &Request, subject: &dyn Subject, e: &mut Errors) -> Char
         // Where nothing counts as used, neither does the object that the cluster holds.
         let applied = applied && (old.is_some() || used.is_some());
         if let Some(pod) = object.downcast_ref::<Pod>().filter(|_| applies) {
-            names_what_is_limited(e, quota, &pod.spec);
+            if request
+                .cluster
+                .budget
+                .spend(pod.spec.containers.len() + pod.spec.init_containers.len(), quota.spec.hard.len())
+            {
+                e.by_rule(&quota.metadata.name, |e| names_what_is_limited(e, quota, &pod.spec));
+            }
         }
         for (resource, hard) in &quota.spec.hard {
             let new = if applies { share(&wanted, resource) } else { Quantity::ZERO };
             let amount = if applied { &new - &share(&replaced, resource) } else { new };
-            if amount != Quantity::ZERO {
+            if amount != Quantity::ZERO && request.cluster.budget.spend(1, BYTES_PER_CHARGE) {
                 let (namespace, quota) = (request.namespace.to_owned(), quota.metadata.name.clone());
                 let used = used.and_then(|used| used.get(resource)).cloned().unwrap_or_default();
-                let charge = Charge { amount, hard: hard.clone(), used, field: usage::field(object, resource) };
+                let charge = Charge { amount, hard: hard.clone(), used, path: usage::path(object, resource) };
                 charges.add(Line { namespace, quota, resource: resource.clone() }, charge);
             }
         }
@@ -63,7 +76,7 @@ pub fn charges(request: &Request, subject: &dyn Subject, e: &mut Errors) -> Char
 }
 
 /// Only a resize changes what a Pod uses, but a deadline moves it to another scope.
-fn is_update_charged(request: &Request, object: &dyn Any, old: &dyn Any) -> bool {
+fn is_update_charged(request: &AdmissionRequest, object: &dyn Any, old: &dyn Any) -> bool {
     match [object, old].map(|it| it.downcast_ref::<Pod>().map(|pod| scope::is_terminating(&pod.spec))) {
         _ if request.subresource == Subresource::Resize => true,
         [Some(is), Some(was)] => is != was && request.has(Feature::QuotaFollowsPodDeadline),
@@ -72,24 +85,16 @@ fn is_update_charged(request: &Request, object: &dyn Any, old: &dyn Any) -> bool
 }
 
 /// The object of this name that the cluster holds. Applying it again adds only the difference to what is used.
-fn already_held<'a>(request: &Request<'a>) -> Option<&'a dyn Any> {
-    let (state, Resource { group, kind, .. }) = (request.state.as_given(), request.resource);
-    let held = state.held(state.judged)?;
+fn already_held<'a>(request: &AdmissionRequest<'a>) -> Option<&'a dyn Any> {
+    let (cluster, Resource { group, kind, .. }) = (request.cluster.as_given(), request.resource);
+    let held = cluster.get(cluster.judged)?;
     Some(match (group, kind) {
-        ("", "Pod") => state.typed::<Pod>(held),
-        ("", "Service") => state.typed::<Service>(held),
-        ("", "PersistentVolumeClaim") => state.typed::<PersistentVolumeClaim>(held),
-        ("resource.k8s.io", "ResourceClaim") => state.typed::<ResourceClaim>(held),
+        ("", "Pod") => cluster.typed::<Pod>(held),
+        ("", "Service") => cluster.typed::<Service>(held),
+        ("", "PersistentVolumeClaim") => cluster.typed::<PersistentVolumeClaim>(held),
+        ("resource.k8s.io", "ResourceClaim") => cluster.typed::<ResourceClaim>(held),
         _ => &(),
     })
-}
-
-/// A manifest that replaces a quota has no status, and leaves the cluster's in place.
-fn used<'a>(request: &Request<'a>, quota: &'a ResourceQuota) -> Option<&'a Map<Quantity>> {
-    let in_store =
-        |stores| State { stores, ..request.state.without_inputs() }.find(request.namespace, &quota.metadata.name);
-    let earlier = request.state.stores.chunks(1).rev().filter_map(in_store);
-    [quota].into_iter().chain(earlier).map(|quota: &ResourceQuota| &quota.status.used).find(|used| !used.is_empty())
 }
 
 /// Under a quota on cpu or memory every container must name its amount, unless the pod names its own.

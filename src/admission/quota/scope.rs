@@ -3,13 +3,13 @@
 use std::any::Any;
 
 use crate::{
-    admission::Request,
+    admission::AdmissionRequest,
     model::core_v1::{PersistentVolumeClaim, Pod, PodAffinityTerm, PodSpec, ResourceQuotaSpec},
     release::Feature,
     rules::core::pod::qos_class,
 };
 
-pub fn covers(request: &Request, quota: &ResourceQuotaSpec, object: &dyn Any) -> bool {
+pub fn covers(request: &AdmissionRequest, quota: &ResourceQuotaSpec, object: &dyn Any) -> bool {
     let plain = quota.scopes.iter().map(|scope| (scope, "Exists", &[][..]));
     let expressions = quota.scope_selector.iter().flat_map(|selector| &selector.match_expressions);
     let mut scopes = plain.chain(expressions.map(|it| (&it.scope_name, it.operator.as_str(), it.values.as_slice())));

@@ -3,8 +3,9 @@
 use std::any::Any;
 
 use crate::{
-    admission::{Request, Resource},
-    field::Path::Root,
+    admission::AdmissionRequest,
+    cluster::Resource,
+    field::{FieldPath, Path::Root},
     model::{
         Map, Quantity,
         core_v1::{PersistentVolumeClaim, Pod, Service},
@@ -30,7 +31,7 @@ pub fn is_counted(resource: Resource) -> bool {
     )
 }
 
-pub fn of(request: &Request, object: &dyn Any) -> Map<Quantity> {
+pub fn of(request: &AdmissionRequest, object: &dyn Any) -> Map<Quantity> {
     let Resource { group, plural, .. } = request.resource;
     let mut usage = Map::new();
     usage.insert(if group.is_empty() { format!("count/{plural}") } else { format!("count/{plural}.{group}") }, ONE);
@@ -50,23 +51,23 @@ pub fn of(request: &Request, object: &dyn Any) -> Map<Quantity> {
 }
 
 /// The field to mend when there is too little of a resource. For a count, that is the namespace.
-pub fn field(object: &dyn Any, resource: &str) -> String {
-    let mut field = String::from(match resource {
+pub fn path(object: &dyn Any, resource: &str) -> FieldPath {
+    let mut field = FieldPath::from(Root(match resource {
         "services.loadbalancers" => "spec.type",
         "services.nodeports" => "spec.ports",
         _ if resource.ends_with("requests.storage") => "spec.resources.requests.storage",
         _ if object.is::<ResourceClaim>() && !resource.starts_with("count/") => "spec.devices.requests",
         _ => "metadata.namespace",
-    });
+    }));
     if let Some(Pod { spec, .. }) = object.downcast_ref().filter(|_| !["pods", "count/pods"].contains(&resource)) {
         let limit = resource.strip_prefix("limits.");
         let name = limit.or(resource.strip_prefix("requests.")).unwrap_or(resource);
-        Totals::at_largest_share(Root("spec"), spec, limit.is_some(), name, &mut |at| field = at.to_string());
+        Totals::at_largest_share(Root("spec"), spec, limit.is_some(), name, &mut |at| field = at.into());
     }
     field
 }
 
-fn of_pod(request: &Request, usage: &mut Map<Quantity>, pod: &Pod) {
+fn of_pod(request: &AdmissionRequest, usage: &mut Map<Quantity>, pod: &Pod) {
     if matches!(pod.status.phase.as_str(), "Failed" | "Succeeded") {
         return;
     }
@@ -112,7 +113,7 @@ fn of_volume_claim(usage: &mut Map<Quantity>, claim: &PersistentVolumeClaim) {
 }
 
 /// Of alternatives, each class is charged the most that could be taken of it.
-fn of_device_claim(request: &Request, usage: &mut Map<Quantity>, claim: &ResourceClaim) {
+fn of_device_claim(request: &AdmissionRequest, usage: &mut Map<Quantity>, claim: &ResourceClaim) {
     for devices in &claim.spec.devices.requests {
         let exact = devices.exactly.iter().map(|it| (&it.device_class_name, &it.allocation_mode, it.count));
         let alternatives =
@@ -127,7 +128,7 @@ fn of_device_claim(request: &Request, usage: &mut Map<Quantity>, claim: &Resourc
             add(usage, format!("{class}.deviceclass.resource.k8s.io/devices"), &count);
             if request.has(Feature::DRAExtendedResource) {
                 add(usage, format!("requests.{DEVICE_CLASS_PREFIX}{class}"), &count);
-                let class = request.state.find::<DeviceClass>("", &class);
+                let class = request.cluster.find::<DeviceClass>("", &class);
                 if let Some(name) = class.and_then(|class| class.spec.extended_resource_name.as_ref()) {
                     add(usage, format!("requests.{name}"), &count);
                 }

@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::{Map, Value};
 use crate::{
-    field::Path,
+    field::{FieldPath, Path},
     manifest::{Node, sorted},
 };
 
@@ -50,9 +50,9 @@ impl Trail {
     }
 
     /// The path of the last spot, or an empty one. The trail then starts anew.
-    pub fn take_path(&self, tree: &Node) -> String {
-        let Some(Spot(wanted, lacking)) = self.last.take() else { return String::new() };
-        let path = |at: Path| lacking.as_deref().map_or(at, |key| member(&at, key)).to_string();
+    pub fn take_path(&self, tree: &Node) -> FieldPath {
+        let Some(Spot(wanted, lacking)) = self.last.take() else { return FieldPath::default() };
+        let path = |at: Path| FieldPath::from(lacking.as_deref().map_or(at, |key| at.entry(key)));
         find(Path::Root(""), "", tree, &mut |at, address| (address == wanted).then(|| path(at))).unwrap_or_default()
     }
 
@@ -95,10 +95,6 @@ fn find<T>(at: Path, key: &str, node: &Node, offer: &mut dyn FnMut(Path, usize) 
     let mut addresses = texts.map(|text| text.as_ptr().addr()).chain([address_of(node)]);
     addresses
         .find_map(|address| offer(at, address))
-        .or_else(|| node.entries().iter().find_map(|it| find(member(&at, &it.key), &it.key, &it.node, offer)))
+        .or_else(|| node.entries().iter().find_map(|it| find(at.entry(&it.key), &it.key, &it.node, offer)))
         .or_else(|| at.each(node.items()).find_map(|(at, item)| find(at, "", item, offer)))
-}
-
-fn member<'p>(at: &'p Path, key: &'p str) -> Path<'p> {
-    if key.bytes().all(|byte| byte.is_ascii_alphanumeric()) { at.field(key) } else { at.key(key) }
 }

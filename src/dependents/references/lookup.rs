@@ -3,7 +3,8 @@
 use std::fmt::Display;
 
 use crate::{
-    admission::{Request, State, state::Key},
+    admission::AdmissionRequest,
+    cluster::{ClusterState, ObjectKey},
     field::{Path, Warnings},
     interrupt,
     manifest::Node,
@@ -25,14 +26,14 @@ const INERT_KINDS: [&str; 11] = [
 ];
 
 pub struct Lookup<'a> {
-    pub state: State<'a>,
+    pub cluster: ClusterState<'a>,
     pub namespace: &'a str,
     warnings: &'a mut Warnings,
 }
 
 impl<'a> Lookup<'a> {
-    pub fn new(request: &Request<'a>, warnings: &'a mut Warnings) -> Self {
-        Self { state: request.state, namespace: request.namespace, warnings }
+    pub fn new(request: &AdmissionRequest<'a>, warnings: &'a mut Warnings) -> Self {
+        Self { cluster: request.cluster, namespace: request.namespace, warnings }
     }
 
     pub fn warn(&mut self, at: Path, why: impl Display) {
@@ -40,11 +41,11 @@ impl<'a> Lookup<'a> {
     }
 
     /// Warns unless the object exists, may exist, or may be made by something that arrives with this one.
-    pub fn expect(&mut self, at: Path, key: Key) {
-        let Key { group, kind, name, .. } = key;
+    pub fn expect(&mut self, at: Path, key: ObjectKey) {
+        let ObjectKey { kind, name, .. } = key;
         if !name.is_empty()
-            && self.state.is_complete_for(group, kind)
-            && !self.state.is_defined(key)
+            && self.cluster.is_sure_to_lack_key(key)
+            && !self.cluster.is_defined(key)
             && !interrupt::is_due()
             && !self.has_custom_maker(key.namespace)
             && !self.is_granted(key, &["create"])
@@ -54,14 +55,14 @@ impl<'a> Lookup<'a> {
     }
 
     /// Whether a program that arrives with this object may add keys to another.
-    pub fn may_be_filled(&self, key: Key) -> bool {
+    pub fn may_be_filled(&self, key: ObjectKey) -> bool {
         interrupt::is_due() || self.is_granted(key, &["update", "patch"])
     }
 
     /// An operator can make any object, under any name, for a custom resource of its namespace or of the cluster.
     fn has_custom_maker(&self, namespace: &str) -> bool {
-        let arriving = self.state.arriving();
-        let is_custom = |group: &str| group.contains('.') && !self.state.kinds.is_built_in(group);
+        let arriving = self.cluster.arriving();
+        let is_custom = |group: &str| group.contains('.') && !self.cluster.kinds.is_built_in(group);
         arriving.kinds_held().filter(|(group, kind)| is_custom(group) && !INERT_KINDS.contains(kind)).any(
             |(group, kind)| {
                 let mut namespaces = arriving.namespaces_with(group, kind).into_iter();
@@ -72,9 +73,9 @@ impl<'a> Lookup<'a> {
 
     /// Whether a role that arrives with this object allows one of `verbs` on another, as a chart's hooks and
     /// controllers need in order to make their certificates and passwords.
-    fn is_granted(&self, Key { group, kind, namespace, name }: Key, verbs: &[&str]) -> bool {
-        let arriving = self.state.arriving();
-        let Some(resource) = self.state.kinds.versions(group, kind).pop() else { return false };
+    fn is_granted(&self, ObjectKey { group, kind, namespace, name }: ObjectKey, verbs: &[&str]) -> bool {
+        let arriving = self.cluster.arriving();
+        let Some(resource) = self.cluster.kinds.versions(group, kind).pop() else { return false };
         let has = |rule: &Node, field, wanted: &[&str]| {
             let mut items = rule.get(field).into_iter().flat_map(Node::items).filter_map(Node::as_str);
             items.any(|item| item == "*" || wanted.contains(&item))
@@ -86,7 +87,7 @@ impl<'a> Lookup<'a> {
                 && (is_for_any || has(rule, "resourceNames", &[name]))
         };
         let roles = [("Role", namespace), ("ClusterRole", "")].into_iter();
-        let roles = roles.flat_map(|(kind, namespace)| arriving.all_held("rbac.authorization.k8s.io", kind, namespace));
+        let roles = roles.flat_map(|(kind, namespace)| arriving.objects("rbac.authorization.k8s.io", kind, namespace));
         roles.filter_map(|role| role.tree().get("rules")).flat_map(Node::items).any(allows)
     }
 }

@@ -10,7 +10,8 @@ use std::any::Any;
 use lookup::Lookup;
 
 use crate::{
-    admission::{Request, state::Key},
+    admission::AdmissionRequest,
+    cluster::ObjectKey,
     field::{Path, Path::Root, Warnings},
     model::group_of,
     model::{
@@ -27,7 +28,7 @@ use crate::{
 
 const SPEC: Path = Root("spec");
 
-pub fn check(request: &Request, object: &dyn Any, w: &mut Warnings) {
+pub fn check(request: &AdmissionRequest, object: &dyn Any, w: &mut Warnings) {
     let l = &mut Lookup::new(request, w);
     if let Some(set) = object.downcast_ref::<StatefulSet>() {
         let claims = &set.spec.volume_claim_templates;
@@ -64,13 +65,13 @@ impl Lookup<'_> {
     /// Volumes that are made by hand may share a class that is only a name.
     fn claim(&mut self, at: Path, spec: &PersistentVolumeClaimSpec) {
         let Some(name) = spec.storage_class_name.as_deref().filter(|_| spec.volume_name.is_empty()) else { return };
-        let volumes = self.state.all_held("", "PersistentVolume", "");
+        let volumes = self.cluster.objects("", "PersistentVolume", "");
         let mut classes =
             volumes.iter().filter_map(|volume| volume.tree().get("spec")?.get("storageClassName")?.as_str());
-        if self.state.is_complete_for("", "PersistentVolume") && !classes.any(|class| class == name) {
+        if self.cluster.is_complete_for("", "PersistentVolume") && !classes.any(|class| class == name) {
             self.expect(
                 at.field("storageClassName"),
-                Key { group: "storage.k8s.io", kind: "StorageClass", namespace: "", name },
+                ObjectKey { group: "storage.k8s.io", kind: "StorageClass", namespace: "", name },
             );
         }
     }
@@ -78,7 +79,7 @@ impl Lookup<'_> {
     /// A missing TLS Secret is left alone: the controller serves its own certificate until an issuer makes one.
     fn ingress(&mut self, Ingress { spec, .. }: &Ingress) {
         if let Some(name) = &spec.ingress_class_name {
-            let class = Key { group: "networking.k8s.io", kind: "IngressClass", namespace: "", name };
+            let class = ObjectKey { group: "networking.k8s.io", kind: "IngressClass", namespace: "", name };
             self.expect(SPEC.field("ingressClassName"), class);
         }
         if let Some(backend) = &spec.default_backend {
@@ -112,9 +113,9 @@ impl Lookup<'_> {
 
     /// The port is given by its `number`, unless it has a `port_name`.
     fn service(&mut self, at: Path, namespace: &str, name: &str, number: i32, port_name: &str) {
-        let Some(Service { spec, .. }) = self.state.find(namespace, name) else {
+        let Some(Service { spec, .. }) = self.cluster.find(namespace, name) else {
             if (namespace, name) != ("default", "kubernetes") {
-                self.expect(at.field("name"), Key { group: "", kind: "Service", namespace, name });
+                self.expect(at.field("name"), ObjectKey { group: "", kind: "Service", namespace, name });
             }
             return;
         };
@@ -128,18 +129,18 @@ impl Lookup<'_> {
     }
 
     fn role(&mut self, RoleRef { kind, name, .. }: &RoleRef) {
-        const INNATE: [&str; 5] =
+        const BUILT_IN_ROLES: [&str; 5] =
             ["admin", "cluster-admin", "edit", "view", "extension-apiserver-authentication-reader"];
-        if !name.starts_with("system:") && !INNATE.contains(&&**name) {
+        if !name.starts_with("system:") && !BUILT_IN_ROLES.contains(&&**name) {
             let namespace = if kind == "Role" { self.namespace } else { "" };
-            self.expect(Root("roleRef.name"), Key { group: "rbac.authorization.k8s.io", kind, namespace, name });
+            self.expect(Root("roleRef.name"), ObjectKey { group: "rbac.authorization.k8s.io", kind, namespace, name });
         }
     }
 
     fn scale_target(&mut self, api_version: &str, kind: &str, name: &str) {
         let group = group_of(api_version);
-        if self.state.kinds.versions(group, kind).iter().any(|resource| resource.namespaced) {
-            self.expect(Root("spec.scaleTargetRef.name"), Key { group, kind, namespace: self.namespace, name });
+        if self.cluster.kinds.versions(group, kind).iter().any(|resource| resource.namespaced) {
+            self.expect(Root("spec.scaleTargetRef.name"), ObjectKey { group, kind, namespace: self.namespace, name });
         }
     }
 }

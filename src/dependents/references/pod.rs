@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::Lookup;
+use super::lookup::Lookup;
 use crate::{
-    admission::state::Key,
+    cluster::ObjectKey,
     field::Path,
     manifest::Node,
     model::core_v1::{Container, KeyToPath, PersistentVolumeClaim, PodSpec, Volume},
@@ -82,12 +82,12 @@ fn sources(l: &mut Lookup, at: Path, volume: &Volume) {
         l.claim(at.field("ephemeral.volumeClaimTemplate.spec"), &template.spec);
     }
     if let Some(name) = volume.persistent_volume_claim.as_ref().map(|it| &*it.claim_name) {
-        let claim = Key { group: "", kind: "PersistentVolumeClaim", namespace: l.namespace, name };
+        let claim = ObjectKey { group: "", kind: "PersistentVolumeClaim", namespace: l.namespace, name };
         let is_of_a_set = || {
-            let sets = l.state.all_held("apps", "StatefulSet", l.namespace);
+            let sets = l.cluster.objects("apps", "StatefulSet", l.namespace);
             sets.iter().any(|set| name.contains(&format!("-{}-", set.tree().name())))
         };
-        if l.state.is_complete_for(claim.group, claim.kind) && !l.state.is_defined(claim) && !is_of_a_set() {
+        if l.cluster.is_sure_to_lack_key(claim) && !l.cluster.is_defined(claim) && !is_of_a_set() {
             l.expect(at.field("persistentVolumeClaim.claimName"), claim);
         }
     }
@@ -99,9 +99,9 @@ impl<'a> Lookup<'a> {
         if optional == Some(true) {
             return None;
         }
-        let key = Key { group: "", kind, namespace: self.namespace, name };
+        let key = ObjectKey { group: "", kind, namespace: self.namespace, name };
         self.expect(at, key);
-        self.state.held(key).map(|held| held.tree())
+        self.cluster.get(key).map(|held| held.tree())
     }
 
     /// A source without any key is there for a controller to fill, or is all that a snapshot kept of it.
@@ -111,7 +111,7 @@ impl<'a> Lookup<'a> {
         if maps().all(|map| map.get(key).is_none())
             && maps().any(|map| !map.entries().is_empty())
             && source.text_of("type") != "kubernetes.io/service-account-token"
-            && !self.may_be_filled(Key { group: "", kind, namespace: self.namespace, name })
+            && !self.may_be_filled(ObjectKey { group: "", kind, namespace: self.namespace, name })
         {
             self.warn(
                 at,

@@ -1,14 +1,16 @@
 //! Which errors of an object, judged as a create, might not hold in the cluster that gets it.
 
-use super::{Verb, Write};
+use super::write::{Verb, Write};
 use crate::{
     engine::{
-        RequestError, Verdict,
-        input::Document,
-        judge::{Judge, Old},
+        calls::SingleCall,
+        document::Document,
+        error::RequestError,
+        pipeline::{Old, Submission},
         registry::{CUSTOM, Entry},
+        verdict::Verdict,
     },
-    field::{ErrorType, FieldError, formats::DNS_SUBDOMAIN},
+    field::{ErrorType, FieldError, FieldPath, PathStep, formats::DNS_SUBDOMAIN},
     manifest::Node,
 };
 
@@ -27,10 +29,12 @@ const KEPT_BY_KIND: [(&str, &[&str]); 3] = [
         &[
             "spec.allocateLoadBalancerNodePorts",
             "spec.clusterIP",
+            "spec.clusterIPs",
             "spec.externalTrafficPolicy",
             "spec.healthCheckNodePort",
             "spec.internalTrafficPolicy",
-            "spec.ipFamil",
+            "spec.ipFamilies",
+            "spec.ipFamilyPolicy",
             "spec.loadBalancerClass",
         ],
     ),
@@ -42,7 +46,7 @@ pub fn is_fleeting(error: &FieldError) -> bool {
 
 /// A mutating webhook may mend any object that could be decoded.
 pub fn allow_for_webhooks(verdict: &mut Verdict) {
-    if verdict.notes.iter().any(|note| note.contains("MutatingWebhookConfiguration")) {
+    if verdict.notes.iter().any(|note| note.may_mutate) {
         verdict.errors.retain(|error| error.error_type == ErrorType::UnknownField);
     }
 }
@@ -53,14 +57,14 @@ pub fn allow_for_webhooks(verdict: &mut Verdict) {
 /// tolerates once it is stored is tolerated. An old object can also supply whatever an apply leaves out.
 pub fn keep_inexcusable(
     errors: &mut Vec<FieldError>,
-    judge: &Judge,
+    call: &SingleCall,
     entry: &Entry,
     write: &Write,
     document: &Document,
 ) -> Result<(), RequestError> {
     let (Ok(object), false) = (&document.tree, errors.is_empty()) else { return Ok(()) };
-    let bare = Judge { admits: false, ..judge.clone() };
-    let unchanged = bare.unbooked(document, Some(Old::new(document, "")?))?.errors;
+    let again = call.submission(document, Some(Old::new(document, "")?));
+    let unchanged = call.judge_unbooked(&Submission { admits: false, ..again })?.errors;
     let is_custom = entry.info.release == CUSTOM;
     errors.retain(|error| {
         let persists = unchanged.iter().any(|it| it.field == error.field && it.error_type == error.error_type);
@@ -68,31 +72,24 @@ pub fn keep_inexcusable(
             _ if !error.plugin.is_empty() => false,
             ErrorType::UnknownField => true,
             ErrorType::TypeInvalid if !is_custom => true,
-            _ if write.is_status || is_left_to_the_old_object(&entry.info.kind, &error.field) => false,
+            _ if write.is_status || is_left_to_the_old_object(&entry.info.kind, &error.path) => false,
             _ if error.field == "metadata.name" && !DNS_SUBDOMAIN.accepts(&write.name) => true,
             // A schema's rules are all waived for a stored value, or may ask for the old one.
-            _ if is_custom && !error.field.starts_with("metadata.") => false,
-            _ if write.verb == Verb::Apply => persists && error.is_of_value && is_written(object, &error.field),
+            _ if is_custom && !error.path.is_within("metadata") => false,
+            _ if write.verb == Verb::Apply => persists && error.is_of_value && is_written(object, &error.path),
             _ => persists,
         }
     });
     Ok(())
 }
 
-fn is_left_to_the_old_object(kind: &str, field: &str) -> bool {
+fn is_left_to_the_old_object(kind: &str, path: &FieldPath) -> bool {
     let of_kind = KEPT_BY_KIND.iter().filter(|(it, _)| *it == kind).flat_map(|(_, starts)| *starts);
-    of_kind.chain(&KEPT_BY_ANY_KIND).any(|start| field.starts_with(start)) || field.ends_with(".nodePort")
+    of_kind.chain(&KEPT_BY_ANY_KIND).any(|start| path.is_within(start))
+        || path.steps().next_back() == Some(PathStep::Key("nodePort"))
 }
 
 /// Whether the path leads to a value of the object's own, and not to a default or a gap.
-fn is_written(node: &Node, path: &str) -> bool {
-    let path = path.strip_prefix('.').unwrap_or(path);
-    if path.is_empty() {
-        return !node.is_null();
-    }
-    let (step, rest) = match path.strip_prefix('[') {
-        Some(inside) => inside.split_once(']').unwrap_or((inside, "")),
-        None => path.split_at(path.find(['.', '[']).unwrap_or(path.len())),
-    };
-    node.get(step).or_else(|| node.items().get(step.parse::<usize>().ok()?)).is_some_and(|next| is_written(next, rest))
+fn is_written(object: &Node, path: &FieldPath) -> bool {
+    path.steps().try_fold(object, Node::child).is_some_and(|value| !value.is_null())
 }

@@ -1,132 +1,142 @@
-//! The step that puts what controllers would make through the same pipeline.
+//! Puts what controllers would make of an object through the server's steps.
 
-use super::{Passage, Reading, Validator};
+use super::{context::ResourceRequest, steps};
 use crate::{
-    admission::{Charges, Ledger, Request, Subject, state::Key},
+    admission::{self, AdmissionRequest, Charges, Ledger, Subject},
+    cluster::{ClusterState, ObjectKey},
     dependents::{self, Dependent, NAME},
-    engine::judge::Judge,
-    field::{Errors, FieldError, Findings, Path::Root, Warnings},
+    engine::validator::Reading,
+    field::{DependentRefusal, Errors, FieldError, FieldPath, Findings, Note, Path::Root, Warning, Warnings},
     interrupt,
     manifest::{FieldValidation, Node},
-    rules::allocation::Pool,
 };
 
-/// What has become of an object's dependents, and of theirs. All fields are those of the object.
+/// What judging one dependent costs, whatever its size.
+const BYTES_PER_DEPENDENT: usize = 2 << 10;
+
+/// What has become of an object's dependents, and of theirs. All paths are those of the object.
 #[derive(Default)]
-pub struct Offspring {
+pub struct Dependents {
     /// They are those of an old object, and use their share whatever admission would say of them now.
     exist: bool,
-    refusals: Vec<Refused>,
+    refusals: Vec<Warning>,
+    /// Of those that stay, and of those that end by themselves.
     lasting: Charges,
     passing: Charges,
-    notes: Vec<String>,
+    notes: Vec<Note>,
 }
 
-struct Refused {
-    field: String,
-    detail: String,
-}
-
-impl Offspring {
-    pub fn of(judge: &Judge, request: &Request, subject: &dyn Subject, exist: bool) -> Self {
-        let mut offspring = Self { exist, ..Self::default() };
-        for dependent in subject.structs().map_or_else(Vec::new, |(object, _)| dependents::of(object, request.target()))
-        {
-            if !interrupt::is_due() {
-                offspring.add(judge, request, &dependent);
-            }
-        }
-        offspring
-    }
-
+impl Dependents {
     /// For the object that was sent. The dependents of its old self give back what they use.
-    pub fn of_sent(
-        judge: &Judge,
-        kind: &dyn Validator,
-        request: &Request,
-        reading: Reading,
-        subject: &dyn Subject,
-    ) -> Self {
+    pub fn of_sent(call: &ResourceRequest, subject: &dyn Subject) -> Self {
+        let request = &call.request;
         if subject.metadata().is_some_and(|it| dependents::is_made_by_a_workload(request.resource.kind, it)) {
             return Self::default();
         }
-        let mut offspring = Self::of(judge, request, subject, false);
-        let held = || request.state.as_given().held(request.state.judged).map(|held| held.tree());
-        if offspring.has_charges()
+        let mut made = Self::of(call, subject, false);
+        let held = || request.cluster.as_given().get(request.cluster.judged).map(|held| held.tree());
+        if made.has_charges()
             && let Some(object) = request.old.or_else(held)
         {
-            let request = Request { object, old: None, ..*request };
-            let reading = Reading { field_validation: FieldValidation::Ignore, ..reading };
-            let unheard = &mut Findings::new(request.target());
-            if let Some(mut old) = kind.decode(&request, reading, unheard) {
-                old.prepare(&request, &mut unheard.warnings);
-                let earlier = Self::of(judge, &request, &*old, true);
-                offspring.lasting.replace(&earlier.lasting);
-                offspring.passing.replace(&earlier.passing);
-            }
+            made.give_back(call, object);
         }
-        offspring
+        made
     }
 
-    fn add(&mut self, judge: &Judge, owner: &Request, dependent: &Dependent) {
-        let Some(entry) = judge.served(dependent.api_version, dependent.kind) else { return };
+    /// Takes off what the dependents of an old object use, and gives what that object itself does.
+    pub fn give_back(&mut self, call: &ResourceRequest, object: &Node) -> Charges {
+        let cluster = ClusterState { judged: ObjectKey::default(), ..call.request.cluster };
+        let request = AdmissionRequest { object, old: None, is_delete: false, cluster, ..call.request };
+        let reading = Reading { field_validation: FieldValidation::Ignore, ..call.reading };
+        let unheard = &mut Findings::new(request.target());
+        let Some(mut old) = call.kind.decode(&request, reading, unheard) else { return Charges::default() };
+        old.prepare(&request, &mut unheard.warnings);
+        let earlier = Self::of(&ResourceRequest { request, ..*call }, &*old, true);
+        self.lasting.replace(&earlier.lasting);
+        self.passing.replace(&earlier.passing);
+        admission::charges(&request, &*old, &mut unheard.errors)
+    }
+
+    fn of(owner: &ResourceRequest, subject: &dyn Subject, exist: bool) -> Self {
+        let (mut made, budget) = (Self { exist, ..Self::default() }, &owner.pipeline.budget);
+        let Some((object, _)) = subject.structs() else { return made };
+        for dependent in dependents::of(object, owner.request.target(), budget) {
+            if !interrupt::is_due() && budget.spend(1, BYTES_PER_DEPENDENT) {
+                made.add(owner, &dependent);
+            }
+        }
+        made
+    }
+
+    fn add(&mut self, owner: &ResourceRequest, dependent: &Dependent) {
+        let (pipeline, namespace) = (owner.pipeline, owner.request.namespace);
+        let Some(entry) = pipeline.discovery.entry(dependent.api_version, dependent.kind) else { return };
         let (object, user) = (Node::from(dependent.object.view()), dependent.user());
-        let mut request = Request { user: &user, ..judge.request(entry, &object, owner.namespace, owner.state.source) };
-        // It stands for many, so a namesake in the state says nothing about what they use.
-        request.state.judged = Key::default();
-        let reading = Reading::new(FieldValidation::Ignore, owner.namespace);
-        let mut passage = Passage::new(judge);
-        let accepted = passage.admit(judge, &*entry.validator, &request, reading, &mut Pool::default());
-        let Passage { findings, charges, .. } = passage;
+        // One Pod represents all replicas, so the request has no key, and a stored Pod of its name earns no credit.
+        let request = pipeline.create(entry.resource(), (&object, namespace), &user);
+        let cluster = ClusterState { source: owner.request.cluster.source, ..request.cluster };
+        let call = ResourceRequest {
+            kind: &*entry.validator,
+            request: AdmissionRequest { cluster, ..request },
+            reading: Reading::new(FieldValidation::Ignore, namespace),
+            pool: None,
+            ..*owner
+        };
+        let (mut findings, mut charges) = (Findings::new(request.target()), Charges::default());
+        let accepted = steps::admit(&call, &mut findings, &mut charges);
         self.notes.extend(findings.notes);
         let Some(accepted) = accepted.filter(|_| self.exist || findings.errors.is_empty()) else {
-            return self.refusals.extend(findings.errors.finish().0.iter().map(|error| Refused::of(dependent, error)));
+            return self.refusals.extend(findings.errors.kept().iter().map(|error| refusal(dependent, error)));
         };
 
-        let Self { refusals, mut lasting, passing, notes, .. } = Self::of(judge, &request, &*accepted, self.exist);
+        let Self { refusals, mut lasting, passing, notes, .. } = Self::of(&call, &*accepted, self.exist);
         lasting.merge(charges);
-        let of_owner =
-            |charges: Charges| charges.times(dependent.count).with_fields(|field| dependent.origin_of(field));
+        let of_owner = |charges: Charges| charges.times(dependent.count).with_paths(|path| dependent.origin_of(path));
         if dependent.is_passing { &mut self.passing } else { &mut self.lasting }.merge(of_owner(lasting));
         self.passing.merge(of_owner(passing));
         self.notes.extend(notes);
-        self.refusals.extend(refusals.into_iter().map(|it| Refused { field: dependent.origin_of(&it.field), ..it }));
+        self.refusals.extend(refusals.into_iter().map(|warning| {
+            let origin = dependent.origin_of(&warning.path);
+            warning.at(origin.at())
+        }));
     }
 
     pub fn has_charges(&self) -> bool {
         !self.lasting.is_empty() || !self.passing.is_empty()
     }
 
+    pub fn only_give_back(&self) -> bool {
+        self.lasting.only_give_back() && self.passing.only_give_back()
+    }
+
     /// Hands over what was found without the ledger.
     pub fn report(&mut self, findings: &mut Findings) {
         findings.notes.append(&mut self.notes);
-        self.refusals.drain(..).for_each(|Refused { field, detail }| warn(&mut findings.warnings, &field, &detail));
+        self.refusals.drain(..).for_each(|warning| findings.warnings.push(warning));
     }
 
     pub fn commit(&self, ledger: &mut Ledger, w: &mut Warnings) {
         let mut e = Errors::new(w.target());
         ledger.commit(&self.lasting, &mut e);
         ledger.fits(&self.passing, &mut e);
-        for FieldError { field, detail, .. } in e.finish().0 {
-            warn(w, &field, &format!("ResourceQuota would refuse some of what is made from this, which {detail}"));
+        for error in e.kept() {
+            let detail = format!("ResourceQuota would refuse some of what is made from this, which {}", error.detail);
+            w.push(Warning { plugin: "ResourceQuota", ..Warning::from_error(dependents::REFUSED, detail, error) });
         }
     }
 }
 
-impl Refused {
-    fn of(dependent: &Dependent, error: &FieldError) -> Self {
-        let field =
-            if dependent.is_caused_by_name(error) { NAME.to_owned() } else { dependent.origin_of(&error.field) };
-        let (kind, by) = (dependent.kind, if error.plugin.is_empty() { "validation" } else { error.plugin });
-        // What is made from a name has no line of its own, so it is spelled out.
-        let cause = match field == NAME && error.plugin.is_empty() {
-            true => format!("{} is made from this name, and as {error}", error.field),
-            false => error.detail.clone(),
-        };
-        Self { field, detail: format!("{by} would refuse each {kind} made from this: {cause}") }
-    }
-}
-
-fn warn(w: &mut Warnings, field: &str, detail: &str) {
-    w.add(Root(field), dependents::REFUSED, detail);
+fn refusal(dependent: &Dependent, error: &FieldError) -> Warning {
+    let name = FieldPath::from(Root(NAME));
+    let origin = if dependent.is_caused_by_name(error) { name.clone() } else { dependent.origin_of(&error.path) };
+    let (kind, by) = (dependent.kind, if error.plugin.is_empty() { "validation" } else { error.plugin });
+    // What is made from a name has no line of its own, so it is spelled out.
+    let cause = match origin == name && error.plugin.is_empty() {
+        true => format!("{} is made from this name, and as {error}", error.field),
+        false => error.detail.clone(),
+    };
+    let detail = format!("{by} would refuse each {kind} made from this: {cause}");
+    let refused = DependentRefusal { kind, field: error.field.clone(), error_type: error.error_type };
+    Warning { dependent: Some(refused.into()), ..Warning::from_error(dependents::REFUSED, detail, error) }
+        .at(origin.at())
 }

@@ -1,16 +1,16 @@
 //! The kinds that extend the API server itself.
 
 use super::{Entry, cluster_scoped};
-use crate::{
-    engine::definitions,
-    model::{admissionregistration_v1 as admission, apiextensions_v1, apiregistration_v1},
-};
+use crate::model::{admissionregistration_v1 as admission, apiextensions_v1, apiregistration_v1};
 
 const ADMISSION: &str = "admissionregistration.k8s.io/v1";
 
 pub fn kinds() -> Vec<Entry> {
     vec![
-        cluster_scoped::<apiextensions_v1::CustomResourceDefinition>(definitions::API_VERSION, definitions::KIND),
+        cluster_scoped::<apiextensions_v1::CustomResourceDefinition>(
+            "apiextensions.k8s.io/v1",
+            "CustomResourceDefinition",
+        ),
         cluster_scoped::<apiregistration_v1::APIService>("apiregistration.k8s.io/v1", "APIService"),
         cluster_scoped::<admission::MutatingWebhookConfiguration>(ADMISSION, "MutatingWebhookConfiguration"),
         cluster_scoped::<admission::ValidatingWebhookConfiguration>(ADMISSION, "ValidatingWebhookConfiguration"),

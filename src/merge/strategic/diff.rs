@@ -45,7 +45,7 @@ impl Differ<'_> {
     ) -> Option<Vec<Entry<'a>>> {
         let (old_members, new_members, mut patch) = (Members::of(old), Members::of(new), Vec::new());
         for entry @ Entry { key, node, .. } in new.entries() {
-            let (at, layout) = (at.field(key), layout.member(key));
+            let (at, layout) = (at.member(key), layout.member(key));
             let strategy = layout.strategy();
             let is_changed = match (old_members.get(key), &node.value) {
                 (Some(Node { value: Value::Map(_), .. }), Value::Map(_)) if strategy.replaces => true,
@@ -195,7 +195,7 @@ fn sort_by_order(layout: Layout, entries: &mut [Entry]) {
 fn check_order(e: &mut Errors, at: Path, layout: Layout, patch: &Node) {
     let members = Members::of(patch);
     for Entry { key, node, .. } in patch.entries() {
-        let (at, layout) = (at.field(key), layout.member(key));
+        let (at, layout) = (at.member(key), layout.member(key));
         let Some(merge_key) = layout.strategy().key else {
             check_order(e, at, layout, node);
             continue;

@@ -86,13 +86,13 @@ impl Patcher<'_> {
             ordered.insert(key);
             let (old, patch) = (held.remove(key), written.get(key));
             if old.is_some() || patch.is_some() {
-                let list = self.ordered_list(at.field(key), layout.member(key), old, patch, &entry.node)?;
+                let list = self.ordered_list(at.member(key), layout.member(key), old, patch, &entry.node)?;
                 held.insert(key.to_owned().into(), list);
             }
         }
         for Entry { key, node, .. } in patch.entries() {
             if let Some(key) = key.strip_prefix(REMOVED) {
-                self.remove_scalars(at.field(key), held.get_mut(key), node)?;
+                self.remove_scalars(at.member(key), held.get_mut(key), node)?;
             } else if key != RETAINED && !key.starts_with(ORDER) && !ordered.contains(&**key) {
                 let merged = match held.remove(key) {
                     Some(old) => self.member(layout.step(&at, key), layout.member(key), old, node)?,
@@ -125,7 +125,7 @@ impl Patcher<'_> {
         let is_directive = |key: &str| key == RETAINED || key.starts_with(ORDER) || key.starts_with(REMOVED);
         let is_stray = |it: &&Entry| !it.node.is_null() && !is_directive(&it.key) && !retained.contains(&*it.key);
         if let Some(stray) = patch.entries().iter().find(is_stray) {
-            return self.refuse(at.field(&stray.key), "the patch sets this, so list it in $retainKeys too");
+            return self.refuse(at.member(&stray.key), "the patch sets this, so list it in $retainKeys too");
         }
         held.retain(|key, _| retained.contains(&**key));
         Some(())

@@ -30,8 +30,10 @@ pub fn validate(e: &mut Errors, at: Path, spec: &PersistentVolumeClaimSpec, old:
     }
     // The server leaves `requests` out of this path.
     match spec.resources.requests.get("storage") {
-        None => e.required(at.field("resources[storage]"), "set resources.requests.storage to a size such as \"1Gi\""),
-        Some(size) => resources::positive(e, at.field("resources[storage]"), size),
+        None => {
+            e.required(at.field("resources").key("storage"), "set resources.requests.storage to a size such as \"1Gi\"")
+        }
+        Some(size) => resources::positive(e, at.field("resources").key("storage"), size),
     }
     if let Some(class) = &spec.storage_class_name {
         e.optional_format(at.field("storageClassName"), class, &DNS_SUBDOMAIN);

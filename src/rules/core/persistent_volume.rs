@@ -7,7 +7,7 @@ use super::{
     volume::{self, given},
 };
 use crate::{
-    field::{Change, ErrorType},
+    field::{ErrorType, changed_field},
     model::core_v1::{NodeSelector, PersistentVolume, PersistentVolumeSpec, VolumeNodeAffinity},
     rules::prelude::*,
 };
@@ -247,9 +247,9 @@ fn source_stays(e: &mut Errors, new: &PersistentVolumeSpec, old: &PersistentVolu
         allowed.controller_expand_secret_ref.clone_from(&csi.controller_expand_secret_ref);
     }
     if new != allowed {
-        let changed = Change::new(SPEC, &new, &allowed);
+        let changed = changed_field(SPEC, &new, &allowed);
         let why = format_args!("{changed} cannot change, as it is part of the volume's source; create a new volume");
-        e.forbidden(SPEC.field("persistentvolumesource"), why);
+        e.about(changed.at(), |e| e.forbidden(SPEC.field("persistentvolumesource"), why));
     }
 }
 

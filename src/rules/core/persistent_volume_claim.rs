@@ -1,6 +1,6 @@
 use super::claim_spec;
 use crate::{
-    field::Change,
+    field::changed_field,
     model::core_v1::{
         PersistentVolumeClaim, PersistentVolumeClaimSpec, TypedLocalObjectReference, TypedObjectReference,
     },
@@ -170,12 +170,10 @@ fn spec_stays(e: &mut Errors, new: &PersistentVolumeClaim, old: &PersistentVolum
         }
     }
     if new.spec != allowed {
-        let changed = Change::new(SPEC, &new.spec, &allowed);
+        let changed = changed_field(SPEC, &new.spec, &allowed);
         let when = if is_bound { "" } else { ", and only once the claim is bound" };
-        e.forbidden(
-            SPEC,
-            format_args!("{changed} cannot change; only the size and volumeAttributesClassName can{when}"),
-        );
+        let why = format_args!("{changed} cannot change; only the size and volumeAttributesClassName can{when}");
+        e.about(changed.at(), |e| e.forbidden(SPEC, why));
     }
 }
 

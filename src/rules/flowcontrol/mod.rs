@@ -3,7 +3,7 @@
 mod flow_schema;
 mod priority_level;
 
-use crate::{field::Change, model::Viewed, rules::prelude::*};
+use crate::{field::changed_field, model::Viewed, rules::prelude::*};
 
 /// It shares the structs of `v1`.
 pub const BETA: &str = "flowcontrol.apiserver.k8s.io/v1beta3";
@@ -16,11 +16,9 @@ const CATCH_ALL: &str = "catch-all";
 /// Invalid unless the spec is the one that the server fixes for the object's name.
 fn as_built_in<T: PartialEq + Viewed>(e: &mut Errors, spec: &T, fixed: Option<T>) {
     if let Some(fixed) = fixed.filter(|fixed| fixed != spec) {
-        let why = format_args!(
-            "{} is fixed in this built-in object; restore it, or use another name",
-            Change::new(SPEC, spec, &fixed)
-        );
-        e.invalid(SPEC, spec, why);
+        let changed = changed_field(SPEC, spec, &fixed);
+        let why = format_args!("{changed} is fixed in this built-in object; restore it, or use another name");
+        e.about(changed.at(), |e| e.invalid(SPEC, spec, why));
     }
 }
 

@@ -6,12 +6,10 @@ pub const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 pub fn labels(e: &mut Errors, at: Path, labels: &Map<String>) {
     for (key, value) in labels {
         if !QUALIFIED_NAME.accepts(key) {
-            e.of_value(|e| {
-                e.invalid(at, key, format_args!("this key is not allowed: {}", QUALIFIED_NAME.explain(key)))
-            });
+            bad_entry(e, at, key, key, format_args!("this key is not allowed: {}", QUALIFIED_NAME.explain(key)));
         }
         if !LABEL_VALUE.accepts(value) {
-            e.of_value(|e| e.invalid(at, value, format_args!("for the label {key:?}: {}", LABEL_VALUE.explain(value))));
+            bad_entry(e, at, key, value, format_args!("for the label {key:?}: {}", LABEL_VALUE.explain(value)));
         }
     }
 }
@@ -19,9 +17,13 @@ pub fn labels(e: &mut Errors, at: Path, labels: &Map<String>) {
 pub fn annotations(e: &mut Errors, at: Path, annotations: &Map<String>) {
     // Unlike a label's key, an annotation's may have upper case in its prefix.
     for key in annotations.keys().filter(|key| !QUALIFIED_NAME.accepts_in_any_case(key)) {
-        e.of_value(|e| e.invalid(at, key, format_args!("this key is not allowed: {}", QUALIFIED_NAME.hint)));
+        bad_entry(e, at, key, key, format_args!("this key is not allowed: {}", QUALIFIED_NAME.hint));
     }
     annotations_size(e, at, annotations);
+}
+
+fn bad_entry(e: &mut Errors, map: Path, key: &str, bad: &str, why: std::fmt::Arguments) {
+    e.about(map.key(key), |e| e.of_value(|e| e.invalid(map, bad, why)));
 }
 
 pub fn annotations_size(e: &mut Errors, at: Path, annotations: &Map<String>) {

@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use crate::{
-    field::Change,
+    field::changed_field,
     model::storage_v1::CSINode,
     rules::{core::volume, prelude::*},
 };
@@ -34,13 +34,15 @@ impl Kind for CSINode {
                 allowed.allocatable.clone_from(&driver.allocatable);
             }
             if allowed != *driver {
-                let changed = Change::new(at, driver, &allowed);
+                let changed = changed_field(at, driver, &allowed);
                 let why = format_args!("{changed} cannot change; remove the driver, then add it anew");
-                e.invalid(
-                    if e.has(Feature::CSINodeDriversPath) { DRIVERS } else { Root("CSINodeDriver") },
-                    driver,
-                    why,
-                );
+                e.about(changed.at(), |e| {
+                    e.invalid(
+                        if e.has(Feature::CSINodeDriversPath) { DRIVERS } else { Root("CSINodeDriver") },
+                        driver,
+                        why,
+                    )
+                });
             }
         }
     }

@@ -16,8 +16,8 @@ use crate::{
     server::{call::Call, shedding::over_limit},
 };
 
-/// `one_cluster` and `options`.
-const FIELDS_BESIDE_SOURCES: usize = 2;
+/// `one_cluster`, `options` and `prune`.
+const FIELDS_BESIDE_SOURCES: usize = 3;
 
 pub fn judge(call: &Call, request: &Encoded<ValidateBundleRequest>) -> Result<Encoded<ValidateBundleResponse>, Status> {
     limit_sources(&request.bytes, call.state.limits.max_documents.get())?;
@@ -31,6 +31,7 @@ pub fn judge(call: &Call, request: &Encoded<ValidateBundleRequest>) -> Result<En
         old_sources: &old_sources,
         state_sources: &state_sources,
         one_cluster: request.one_cluster,
+        prune: request.prune,
         ..Bundle::new(&sources)
     };
     let verdicts = call.judge_bundle(bundle, &request.options.unwrap_or_default().try_into()?)?;

@@ -77,7 +77,6 @@ impl TryFrom<Options> for crate::Options {
 impl From<crate::Verdict> for Verdict {
     fn from(verdict: crate::Verdict) -> Self {
         let status = verdict.status().map(Status::from);
-        let crate::ObjectReference { api_version, kind, namespace, name } = verdict.object;
         let outcome = match verdict.outcome {
             crate::Outcome::Valid => Outcome::Valid,
             crate::Outcome::Invalid => Outcome::Invalid,
@@ -86,11 +85,12 @@ impl From<crate::Verdict> for Verdict {
         let operation = match verdict.operation {
             crate::Operation::Create => Operation::Create,
             crate::Operation::Update => Operation::Update,
+            crate::Operation::Delete => Operation::Delete,
         };
         Self {
             outcome: outcome.into(),
             operation: operation.into(),
-            object: Some(ObjectReference { api_version, kind, namespace, name }),
+            object: Some(verdict.object.into()),
             source: verdict.source,
             position: verdict.position.map(Position::from),
             errors: verdict.errors.into_iter().map(FieldError::from).collect(),
@@ -98,7 +98,25 @@ impl From<crate::Verdict> for Verdict {
             warnings: verdict.warnings.into_iter().map(Warning::from).collect(),
             status,
             normalized: verdict.normalized.unwrap_or_default(),
+            cluster: verdict.cluster,
+            deployed_by: verdict.deployed_by.into_iter().map(ObjectReference::from).collect(),
         }
+    }
+}
+
+impl From<crate::ObjectReference> for ObjectReference {
+    fn from(crate::ObjectReference { api_version, kind, namespace, name }: crate::ObjectReference) -> Self {
+        Self { api_version, kind, namespace, name }
+    }
+}
+
+impl From<crate::PathStep<'_>> for PathStep {
+    fn from(step: crate::PathStep) -> Self {
+        let step = match step {
+            crate::PathStep::Key(key) => path_step::Step::Key(key.to_owned()),
+            crate::PathStep::Index(index) => path_step::Step::Index(index.try_into().unwrap_or(u32::MAX)),
+        };
+        Self { step: Some(step) }
     }
 }
 
@@ -109,18 +127,19 @@ impl From<crate::Position> for Position {
 }
 
 impl From<crate::FieldError> for FieldError {
-    fn from(
-        crate::FieldError { field, error_type, bad_value, detail, position, plugin, releases, .. }: crate::FieldError,
-    ) -> Self {
-        let (r#type, releases) = (ErrorType::from(error_type).into(), releases.into_iter().map(Into::into).collect());
+    fn from(error: crate::FieldError) -> Self {
         Self {
-            field,
-            r#type,
-            bad_value,
-            detail,
-            position: position.map(Position::from),
-            plugin: plugin.to_owned(),
-            releases,
+            field: error.field,
+            r#type: ErrorType::from(error.error_type).into(),
+            bad_value: error.bad_value,
+            detail: error.detail,
+            position: error.position.map(Position::from),
+            plugin: error.plugin.to_owned(),
+            releases: error.releases.into_iter().map(Into::into).collect(),
+            rule: error.rule,
+            path: error.path.steps().map(PathStep::from).collect(),
+            source: error.source,
+            preexisting: error.preexisting,
         }
     }
 }
@@ -145,9 +164,19 @@ impl From<crate::ErrorType> for ErrorType {
 }
 
 impl From<crate::Warning> for Warning {
-    fn from(crate::Warning { field, code, detail, position, releases }: crate::Warning) -> Self {
-        let releases = releases.into_iter().map(Into::into).collect();
-        Self { field, code: code.to_owned(), detail, position: position.map(Position::from), releases }
+    fn from(warning: crate::Warning) -> Self {
+        Self {
+            field: warning.field,
+            code: warning.code.to_owned(),
+            detail: warning.detail,
+            position: warning.position.map(Position::from),
+            releases: warning.releases.into_iter().map(Into::into).collect(),
+            plugin: warning.plugin.to_owned(),
+            rule: warning.rule,
+            path: warning.path.steps().map(PathStep::from).collect(),
+            source: warning.source,
+            preexisting: warning.preexisting,
+        }
     }
 }
 

@@ -105,12 +105,11 @@ fn concerns(call: &Call, asked: &Asked, text: &str) -> Result<Vec<Concern>, Stat
     let options = Options { namespace: asked.namespace.clone(), user, ..Options::default() };
     let new_uid = metadata.uid.as_deref().filter(|_| asked.operation == "CREATE");
     let (engine, shadow) = (call.state.engine.load(), call.state.shadow_version);
-    let review = match uninterrupted(engine.review(text, new_uid, &options, shadow.or(engine.default_release().next())))
-    {
+    let review = match uninterrupted(engine.review(text, new_uid, &options, shadow.or(engine.default_release.next()))) {
         Ok(review) => review,
         Err(RequestError::DeadlineExceeded) => return Err(RequestError::DeadlineExceeded.into()),
         // What we cannot read is the server's to judge.
-        Err(why) => return Ok(vec![Concern { text: format!("kubeverdict did not judge this: {why}"), is_new: false }]),
+        Err(why) => return Ok(vec![Concern::remark(format!("kubeverdict did not judge this: {why}"))]),
     };
     let later = if review.breaks_later { Outcome::Invalid } else { Outcome::Valid };
     call.record(&[review.verdict], &options, |_| Ok(vec![later]))?;

@@ -1,12 +1,14 @@
 //! A manifest that is applied, on the server's side or by kubectl.
 
-use super::{Merging, refuse};
+use super::merger::{Merger, as_stored, refuse};
 use crate::{
-    admission::{Request, Subresource, is_live},
+    admission::AdmissionRequest,
+    cluster::is_live,
     engine::{
-        Options, RequestError,
-        judge::or,
-        pipeline::{Passage, Reading},
+        options::Apply,
+        pipeline::{assessment::Assessment, context::ResourceRequest},
+        sender::{Method, Sender},
+        validator::Reading,
     },
     field::{Errors, Path::Root, Refusal},
     manifest::{Entry, FieldValidation, Node, Text, Value},
@@ -15,93 +17,58 @@ use crate::{
         client_side::{self, LAST_APPLIED},
         only_written, structured,
     },
-    rules::allocation::Pool,
+    rules::Subresource,
 };
 
-const MAX_MANAGER_BYTES: usize = 128;
 const MANAGED_FIELDS: &str = "managedFields";
 const NO_MANAGED_FIELDS: &str =
     "a live object has no managedFields, so conflicts cannot show; dump it with `kubectl get --show-managed-fields`";
 
-/// Where a manifest is merged with the object that the cluster holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Apply {
-    /// By `kubectl apply`, from the manifest that it applied last.
-    ClientSide,
-    /// By the API server, from the fields that each manager owns. Helm 4 and Flux apply so.
-    ServerSide,
-}
-
-#[derive(Clone, Copy)]
-pub struct Applying<'a> {
-    pub side: Apply,
-    pub manager: &'a str,
-    pub forces_conflicts: bool,
-    /// The tool makes a name from `generateName` before it applies.
-    pub generates_name: bool,
-}
-
-impl<'a> Applying<'a> {
-    pub fn asked_by(options: &'a Options) -> Result<Option<Self>, RequestError> {
-        let manager = or(&options.field_manager, "kubectl");
-        if manager.len() > MAX_MANAGER_BYTES || manager.contains(char::is_control) {
-            return Err(RequestError::invalid("the fieldManager option: use up to 128 printable characters"));
-        }
-        if options.force_conflicts && options.apply != Some(Apply::ServerSide) {
-            return Err(RequestError::invalid(
-                "only server-side apply has conflicts to force; set `apply` to the server too",
-            ));
-        }
-        Ok(options.apply.map(|side| Self {
-            side,
-            manager,
-            forces_conflicts: options.force_conflicts,
-            generates_name: false,
-        }))
-    }
-}
-
-impl Merging<'_> {
-    pub fn apply(&self, passage: &mut Passage, applying: Applying, pool: &mut Pool) {
+impl Merger<'_> {
+    pub fn apply(&self, assessment: &mut Assessment, sender: Sender) {
         // They are often the larger part of a live object, and only the merge reads them.
         let managed_fields = self.request.old.and_then(|old| old.get("metadata")?.get(MANAGED_FIELDS));
         let old = self.request.old.filter(|_| managed_fields.is_some()).map(without_managed_fields);
-        let request = Request { old: old.as_ref().or(self.request.old), ..self.request };
-        Merging { request, ..*self }.apply_to_old(passage, applying, managed_fields.map_or(&[], Node::items), pool);
+        let request = AdmissionRequest { old: old.as_ref().or(self.request.old), ..self.request };
+        Merger(ResourceRequest { request, ..self.0 }).apply_to_old(
+            assessment,
+            sender,
+            managed_fields.map_or(&[], Node::items),
+        );
     }
 
-    fn apply_to_old(&self, passage: &mut Passage, applying: Applying, managed_fields: &[Node], pool: &mut Pool) {
-        let manifest = self.without_repeats(&mut passage.findings, self.request.object);
+    fn apply_to_old(&self, assessment: &mut Assessment, sender: Sender, managed_fields: &[Node]) {
+        let manifest = self.without_repeats(&mut assessment.findings, self.request.object);
         let metadata = manifest.get("metadata");
         if self.request.name.is_empty()
-            && !applying.generates_name
+            && !sender.generates_name
             && metadata.is_some_and(|metadata| !metadata.text_of("generateName").is_empty())
         {
             let why = "an apply finds its object by name; give it one, or send it with `kubectl create`";
-            return passage.findings.errors.required(Root("metadata.name"), why);
+            return assessment.findings.errors.required(Root("metadata.name"), why);
         }
-        match applying.side {
-            Apply::ClientSide => self.client_side(passage, &manifest, pool),
-            Apply::ServerSide => {
+        match sender.method {
+            Method::ServerSideApply => {
                 // The server cannot merge a field that it has no schema for, however lenient the request.
                 let reading = Reading { field_validation: FieldValidation::Strict, is_applied: true, ..self.reading };
-                Self { reading, ..*self }.server_side(passage, &manifest, applying, managed_fields, pool);
-                self.explain_nulls(passage);
+                Self(ResourceRequest { reading, ..self.0 }).server_side(assessment, &manifest, sender, managed_fields);
+                self.explain_nulls(assessment);
             }
+            method => self.client_side(assessment, &manifest, method == Method::ClientSideApply),
         }
     }
 
-    fn client_side(&self, passage: &mut Passage, manifest: &Node, pool: &mut Pool) {
-        let (limits, namespace) = (self.judge.engine.limits, self.request.namespace);
-        let sent = client_side::with_record(client_side::as_recorded(manifest, namespace));
+    fn client_side(&self, assessment: &mut Assessment, manifest: &Node, keeps_record: bool) {
+        let (limits, namespace) = (self.pipeline.limits, self.request.namespace);
+        let sent = client_side::as_recorded(manifest, namespace);
+        let sent = if keeps_record { client_side::with_record(sent) } else { sent };
         let alone = client_side::as_created(manifest.clone());
         let Some(old) = self.request.old else {
-            self.judge(passage, &client_side::as_created(sent), pool);
-            return self.explain_record(passage, &alone);
+            self.judge(assessment, &client_side::as_created(sent));
+            return self.explain_record(assessment, &alone);
         };
-        let Some(live) = self.stored(&client_side::as_created(old.clone())) else {
-            return self.judge(passage, manifest, pool);
+        let Some(live) = as_stored(self, &client_side::as_created(old.clone())) else {
+            return self.judge(assessment, manifest);
         };
         let last = match record(old) {
             _ if !is_live(old) => client_side::as_recorded(old, namespace),
@@ -110,38 +77,35 @@ impl Merging<'_> {
                 Ok(last) => last,
                 Err(_) => {
                     let why = "kubectl cannot read the live object's last-applied annotation; remove it there";
-                    return refuse(&mut passage.findings.errors, Root("metadata.annotations").key(LAST_APPLIED), why);
+                    return refuse(
+                        &mut assessment.findings.errors,
+                        Root("metadata.annotations").key(LAST_APPLIED),
+                        why,
+                    );
                 }
             },
         };
-        let e = &mut passage.findings.errors;
+        let e = &mut assessment.findings.errors;
         if let Some(merged) = client_side::three_way(e, self.layout(), [&last, &sent, &live], limits) {
-            self.merged().judge_merged(passage, merged, Some(manifest), pool);
-            self.explain_record(passage, &alone);
-            self.explain_leftovers(passage, Apply::ClientSide, [&sent, &alone, &live]);
+            self.merged().judge_merged(assessment, merged, Some(manifest));
+            self.explain_record(assessment, &alone);
+            self.explain_leftovers(assessment, Apply::ClientSide, [&sent, &alone, &live]);
         }
     }
 
-    fn server_side(
-        &self,
-        passage: &mut Passage,
-        manifest: &Node,
-        applying: Applying,
-        managed_fields: &[Node],
-        pool: &mut Pool,
-    ) {
+    fn server_side(&self, assessment: &mut Assessment, manifest: &Node, sender: Sender, managed_fields: &[Node]) {
         let layout = self.layout();
-        if !passage.findings.errors.passes(|e| self.check_applicable(e, manifest)) {
+        if !assessment.findings.errors.passes(|e| self.check_applicable(e, manifest)) {
             return;
         }
-        let Some((old, live)) = self.request.old.and_then(|old| Some((old, self.stored(old)?))) else {
-            return self.judge(passage, manifest, pool);
+        let Some((old, live)) = self.request.old.and_then(|old| Some((old, as_stored(self, old)?))) else {
+            return self.judge(assessment, manifest);
         };
         let subresource = self.request.subresource;
         let mut ownership = match managed_fields {
             [] if !is_live(old) && is_bare(old) => Ownership::after_bare(layout, &live),
             [] if !is_live(old) && subresource == Subresource::None => Ownership::after(layout, old),
-            entries => Ownership::recorded(entries, applying.manager, subresource.name()),
+            entries => Ownership::recorded(entries, sender.manager, subresource.name()),
         };
         let has_status = self.kind.keeps_status_apart();
         ownership.retain(|key| {
@@ -149,27 +113,27 @@ impl Merging<'_> {
         });
         let mut merged = ownership.apply(layout, &live, manifest);
 
-        let mut merging = self.merged();
+        let mut merger = self.merged();
         if managed_fields.is_empty() && is_live(old) {
-            if !applying.forces_conflicts {
-                passage.findings.notes.push(NO_MANAGED_FIELDS.into());
+            if !sender.forces_conflicts {
+                assessment.findings.notes.push(NO_MANAGED_FIELDS.into());
             }
             if let Some(better) = self.with_more_given_up(&merged, &live, manifest) {
-                (merged, merging) = (better, *self);
+                (merged, merger) = (better, *self);
             }
-        } else if !applying.forces_conflicts {
+        } else if !sender.forces_conflicts {
             // kubectl may take over what it has last applied from the client's side.
-            let record = Text::new(if applying.manager == "kubectl" { record(old) } else { "" });
-            let excused = record.json(self.judge.engine.limits).ok();
+            let record = Text::new(if sender.manager == "kubectl" { record(old) } else { "" });
+            let excused = record.json(self.pipeline.limits).ok();
             let conflicts = |e: &mut Errors| {
                 ownership.conflicts(layout, [&live, &merged], excused.as_ref(), &mut |conflict| report(e, conflict));
             };
-            if !passage.findings.errors.passes(conflicts) {
-                return self.leave_trail(passage, merged, Some(manifest));
+            if !assessment.findings.errors.passes(conflicts) {
+                return self.keep_merged(assessment, merged, Some(manifest));
             }
         }
-        merging.judge_merged(passage, merged, Some(manifest), pool);
-        self.explain_leftovers(passage, Apply::ServerSide, [manifest, manifest, &live]);
+        merger.judge_merged(assessment, merged, Some(manifest));
+        self.explain_leftovers(assessment, Apply::ServerSide, [manifest, manifest, &live]);
     }
 
     fn check_applicable(&self, e: &mut Errors, manifest: &Node) {
@@ -189,7 +153,7 @@ impl Merging<'_> {
     fn with_more_given_up<'n>(&self, merged: &Node, live: &Node<'n>, manifest: &Node<'n>) -> Option<Node<'n>> {
         let errors = Some(self.merged().try_out(merged).len()).filter(|count| *count > 0)?;
         let layout = self.layout();
-        let defaulted = self.stored(&only_written(layout, live, manifest, None))?;
+        let defaulted = as_stored(self, &only_written(layout, live, manifest, None))?;
         let last = only_written(layout, live, manifest, Some(&defaulted));
         let merged = Ownership::after(layout, &last).apply(layout, live, manifest);
         (self.try_out(&merged).len() < errors).then_some(merged)

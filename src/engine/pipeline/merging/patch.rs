@@ -1,58 +1,39 @@
 //! A patch to the old object.
 
-use super::{Merging, refuse};
+use super::merger::{Merger, as_stored, refuse};
 use crate::{
-    engine::pipeline::Passage,
+    engine::{options::PatchType, pipeline::assessment::Assessment},
     field::{ErrorType, Errors, Path::Root, Refusal},
     manifest::{Decoder, Node, Unreadable, Value},
     merge::{self, Cause, Layout, PatchFault, set_member},
-    rules::allocation::Pool,
 };
 
 const OPERATION_KEYS: &[&str] = &["op", "path", "from", "value"];
 
-/// The syntax of a patch, as `kubectl patch --type` names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PatchType {
-    /// A list of operations (RFC 6902).
-    Json,
-    /// A partial object in which null removes, and a list replaces (RFC 7386).
-    Merge,
-    /// The same, but that the lists of built-in kinds merge by their keys.
-    StrategicMerge,
-}
-
-impl Merging<'_> {
-    pub fn patch(
-        &self,
-        passage: &mut Passage,
-        patch_type: PatchType,
-        patch: &Result<Node, Unreadable>,
-        pool: &mut Pool,
-    ) {
+impl Merger<'_> {
+    pub fn patch(&self, assessment: &mut Assessment, patch_type: PatchType, patch: &Result<Node, Unreadable>) {
         let patch = match patch {
-            Ok(patch) => self.without_repeats(&mut passage.findings, patch),
+            Ok(patch) => self.without_repeats(&mut assessment.findings, patch),
             Err(Unreadable { error_type, detail, .. }) => {
-                return passage.findings.errors.add(Root(""), *error_type, None, detail);
+                return assessment.findings.errors.add(Root(""), *error_type, None, detail);
             }
         };
-        let Some(live) = self.request.old.and_then(|old| self.stored(old)) else {
-            return self.judge(passage, self.request.object, pool);
+        let Some(live) = self.request.old.and_then(|old| as_stored(self, old)) else {
+            return self.judge(assessment, self.request.object);
         };
         if patch_type == PatchType::Json {
-            self.check_operation_keys(passage, &patch);
+            self.check_operation_keys(assessment, &patch);
         }
-        let e = &mut passage.findings.errors;
+        let e = &mut assessment.findings.errors;
         let Some(mut patched) = self.patched(e, live, patch_type, &patch) else { return };
         if e.passes(|e| self.keep_type(e, &mut patched, patch_type)) {
             // The paths of a JSON patch's text are not the object's.
-            self.merged().judge_merged(passage, patched, (patch_type != PatchType::Json).then_some(&patch), pool);
+            self.merged().judge_merged(assessment, patched, (patch_type != PatchType::Json).then_some(&patch));
         }
     }
 
     fn patched<'n>(&self, e: &mut Errors, live: Node<'n>, patch_type: PatchType, patch: &Node<'n>) -> Option<Node<'n>> {
-        let (layout, limits) = (self.layout(), self.judge.engine.limits);
+        let (layout, limits) = (self.layout(), self.pipeline.limits);
         let why = match (patch_type, &patch.value) {
             (PatchType::Json, _) => match merge::json_patch(&live, patch, limits) {
                 Ok(patched @ Node { value: Value::Map(_), .. }) => return Some(patched),
@@ -75,15 +56,15 @@ impl Merging<'_> {
         None
     }
 
-    fn check_operation_keys(&self, passage: &mut Passage, patch: &Node) {
+    fn check_operation_keys(&self, assessment: &mut Assessment, patch: &Node) {
         let mut decoder = Decoder::new(self.reading.field_validation, self.request.target());
         for (at, operation) in Root("").each(patch.items()) {
             for entry in operation.entries().iter().filter(|entry| !OPERATION_KEYS.contains(&&*entry.key)) {
-                decoder.unknown_field(at.field(&entry.key), &entry.key, OPERATION_KEYS.iter().copied());
+                decoder.unknown_field(at.member(&entry.key), &entry.key, OPERATION_KEYS.iter().copied());
             }
         }
-        passage.findings.errors.append(decoder.errors);
-        passage.findings.warnings.append(decoder.warnings);
+        assessment.findings.errors.append(decoder.errors);
+        assessment.findings.warnings.append(decoder.warnings);
     }
 
     /// A patch cannot make the object another, though a built-in one may lose the words that say what it is.

@@ -74,7 +74,14 @@ fn surround<'a>(way: Path<'a>, node: Node<'a>) -> Node<'a> {
     let map = |key: &'a str, node| Node::from(Value::Map(vec![Entry::new(key, node)]));
     match way {
         Root(key) => map(key, node),
-        Path::Field(up, key) | Path::Key(up, key) => surround(*up, map(key, node)),
+        Path::Field(up, key) | Path::Member(up, key) | Path::Key(up, key) => surround(*up, map(key, node)),
         Path::Index(up, _) => surround(*up, Value::List(vec![node]).into()),
+        Path::Steps(up, steps) => surround(
+            *up,
+            steps.steps().rfold(node, |node, step| match step {
+                crate::field::PathStep::Key(key) => map(key, node),
+                crate::field::PathStep::Index(_) => Value::List(vec![node]).into(),
+            }),
+        ),
     }
 }

@@ -5,7 +5,7 @@ use super::{
     resize,
 };
 use crate::{
-    field::Change,
+    field::changed_field,
     model::core_v1::{Affinity, NodeSelectorTerm, Pod, PodSpec, Toleration},
     rules::prelude::*,
 };
@@ -31,8 +31,9 @@ pub fn validate(e: &mut Errors, at: Path, new: &PodSpec, old_pod: &Pod) {
         }
     }
     if rest != *old {
-        let change = Change::new(at, &rest, old);
-        e.forbidden(at, format_args!("{change} cannot change on a pod that exists; delete and recreate the pod"));
+        let change = changed_field(at, &rest, old);
+        let why = format_args!("{change} cannot change on a pod that exists; delete and recreate the pod");
+        e.about(change.at(), |e| e.forbidden(at, why));
     }
 }
 

@@ -1,0 +1,42 @@
+//! What validating and mutating policies have in common.
+
+use super::{matching::Match, programs::Compiler};
+use crate::{
+    cluster::{Stored, StoredObject},
+    model::admissionregistration_v1::{MatchCondition, MatchResources, ParamKind, ParamRef, Variable},
+};
+
+pub trait Policy: Stored {
+    type Binding: Stored;
+    /// The programs of what is its own: its validations, or its mutations.
+    type Body: Send + Sync + 'static;
+
+    fn terms(&self) -> Terms<'_>;
+
+    fn terms_of(binding: &Self::Binding) -> BindingTerms<'_>;
+
+    fn compile(&self, compiler: &mut Compiler) -> Self::Body;
+}
+
+pub struct Terms<'p> {
+    pub constraints: Option<&'p MatchResources>,
+    pub param_kind: Option<&'p ParamKind>,
+    pub conditions: &'p [MatchCondition],
+    pub variables: &'p [Variable],
+    pub failure_policy: Option<&'p str>,
+}
+
+pub struct BindingTerms<'b> {
+    pub name: &'b str,
+    pub policy_name: &'b str,
+    pub resources: Option<&'b MatchResources>,
+    pub param_ref: Option<&'b ParamRef>,
+}
+
+/// A policy that applies to a request through one of its bindings.
+pub struct BoundPolicy<'r, P: Policy> {
+    pub stored: &'r StoredObject<'r>,
+    pub policy: &'r P,
+    pub binding: &'r P::Binding,
+    pub matched: Match<'r>,
+}

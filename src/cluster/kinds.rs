@@ -1,0 +1,83 @@
+//! The kinds of a cluster, and those among them that admission reads.
+
+use crate::{
+    manifest::Node,
+    model::{
+        admissionregistration_v1 as admission, core_v1, networking_v1, node_v1, resource_v1, scheduling_v1, storage_v1,
+    },
+    rules::Kind,
+};
+
+/// One version of a kind, as the API serves it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Resource<'a> {
+    pub api_version: &'a str,
+    /// Empty for the core group.
+    pub group: &'a str,
+    pub version: &'a str,
+    pub kind: &'a str,
+    /// Its name in URLs, rules and quotas.
+    pub plural: &'a str,
+    pub namespaced: bool,
+}
+
+/// The kinds that a cluster serves.
+pub trait KindLookup: Sync {
+    /// The versions in which a kind is served; none for an unknown kind.
+    fn versions(&self, group: &str, kind: &str) -> Vec<Resource<'_>>;
+
+    /// One of those versions.
+    fn version(&self, api_version: &str, kind: &str) -> Option<Resource<'_>>;
+
+    /// Whether it is one of Kubernetes' own groups. Some add-ons end theirs in `.k8s.io` too.
+    fn is_built_in(&self, group: &str) -> bool;
+
+    /// An object of the state as the server would hand it to CEL, with its defaults. `None` for an unknown kind.
+    fn with_defaults(&self, object: &Node) -> Option<Node<'static>>;
+}
+
+/// Whether an object decides what admission does to others, beyond being there for them to name. A stranger's object of
+/// this sort may add refusals, but has no say in the operator's.
+pub fn configures_admission(group: &str, kind: &str, object: &Node) -> bool {
+    let annotations = || object.get("metadata").and_then(|it| it.get("annotations")).map_or(&[][..], Node::entries);
+    match (group, kind) {
+        ("admissionregistration.k8s.io" | "rbac.authorization.k8s.io" | "resource.k8s.io", _) => true,
+        ("", "LimitRange" | "Node" | "ResourceQuota") => true,
+        ("scheduling.k8s.io", "PriorityClass") => object.get("globalDefault").is_some(),
+        (_, "StorageClass" | "IngressClass") => annotations().iter().any(|it| it.key.ends_with("/is-default-class")),
+        _ => false,
+    }
+}
+
+/// A built-in kind that is looked up by its struct.
+pub trait Stored: Kind + Send + Sync + 'static {
+    const GROUP: &str;
+    const KIND: &str;
+}
+
+macro_rules! stored {
+    ($($group:literal => $module:ident: $($kind:ident),+;)*) => {
+        $($(impl Stored for $module::$kind {
+            const GROUP: &str = $group;
+            const KIND: &str = stringify!($kind);
+        })+)*
+
+        /// Whether a plugin looks up the objects of a kind.
+        pub fn is_read_by_plugins(group: &str, kind: &str) -> bool {
+            matches!((group, kind), $($(($group, stringify!($kind)))|+)|*)
+        }
+    };
+}
+
+stored! {
+    "" => core_v1: ConfigMap, LimitRange, Namespace, Node, PersistentVolumeClaim, Pod, ResourceQuota, Secret, Service,
+        ServiceAccount;
+    "admissionregistration.k8s.io" => admission: MutatingAdmissionPolicy, MutatingAdmissionPolicyBinding,
+        MutatingWebhookConfiguration, ValidatingAdmissionPolicy,
+        ValidatingAdmissionPolicyBinding, ValidatingWebhookConfiguration;
+    "networking.k8s.io" => networking_v1: IngressClass;
+    "node.k8s.io" => node_v1: RuntimeClass;
+    "resource.k8s.io" => resource_v1: DeviceClass, ResourceClaim;
+    "scheduling.k8s.io" => scheduling_v1: PriorityClass;
+    "storage.k8s.io" => storage_v1: StorageClass;
+}

@@ -1,0 +1,122 @@
+//! Objects by kind, namespace and name.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::{LazyLock, OnceLock},
+};
+
+use foldhash::HashMap;
+
+use super::{
+    object::{Presence, StoredObject},
+    snapshot_header::SnapshotHeader,
+};
+
+/// Sorted, so that the same state always gives the same answer.
+pub(super) type ByName<'a> = BTreeMap<String, Namesakes<'a>>;
+pub(super) type ByNamespace<'a> = BTreeMap<String, ByName<'a>>;
+
+#[derive(Default)]
+pub struct Store<'a> {
+    by_kind: HashMap<String, BTreeMap<String, ByNamespace<'a>>>,
+    /// What is known of the cluster as a whole, if one of the sources was a snapshot.
+    pub snapshot: Option<SnapshotHeader>,
+    /// The kinds of which it has an object whose name or namespace is not known.
+    pub partly_named: BTreeSet<String>,
+    /// The namespaces that get objects which could not be rendered. An empty name stands for any.
+    pub unrendered_namespaces: BTreeSet<String>,
+}
+
+/// What names an object in a cluster.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct ObjectKey<'k> {
+    pub group: &'k str,
+    pub kind: &'k str,
+    pub namespace: &'k str,
+    pub name: &'k str,
+}
+
+/// The objects of one name. Files that are not rendered may hold several, one for each overlay.
+#[derive(Default)]
+pub(super) struct Namesakes<'a> {
+    objects: Vec<StoredObject<'a>>,
+    /// For each start of a source's path, the valid object that is nearest below it.
+    nearest: OnceLock<HashMap<String, usize>>,
+}
+
+impl<'a> Store<'a> {
+    pub fn empty() -> &'a Self {
+        static EMPTY: LazyLock<Store> = LazyLock::new(Store::default);
+        &EMPTY
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_kind.is_empty() && self.snapshot.is_none()
+    }
+
+    pub fn insert(&mut self, key: ObjectKey, object: StoredObject<'a>) {
+        let groups = self.by_kind.entry(key.kind.to_owned()).or_default();
+        let names = groups.entry(key.group.to_owned()).or_default().entry(key.namespace.to_owned()).or_default();
+        names.entry(key.name.to_owned()).or_default().objects.push(object);
+    }
+
+    /// The last valid object of this name.
+    pub fn get(&self, key: ObjectKey) -> Option<&StoredObject<'a>> {
+        self.namesakes(key)?.objects.iter().rfind(|object| object.presence != Presence::Invalid)
+    }
+
+    /// The objects of a kind in all namespaces.
+    pub fn objects(&self, group: &str, kind: &str) -> impl Iterator<Item = &StoredObject<'a>> + use<'_, 'a> {
+        let names = self.of_kind(group, kind).into_iter().flat_map(BTreeMap::values);
+        names.flat_map(BTreeMap::values).flat_map(|namesakes| &namesakes.objects)
+    }
+
+    pub(super) fn namesakes(&self, key: ObjectKey) -> Option<&Namesakes<'a>> {
+        self.of_kind(key.group, key.kind)?.get(key.namespace)?.get(key.name)
+    }
+
+    pub(super) fn of_kind(&self, group: &str, kind: &str) -> Option<&ByNamespace<'a>> {
+        self.by_kind.get(kind)?.get(group)
+    }
+
+    /// The group and kind of each sort of object in it, in no order.
+    pub(super) fn kinds(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.by_kind.iter().flat_map(|(kind, groups)| groups.keys().map(move |group| (&**group, &**kind)))
+    }
+}
+
+impl<'a> Namesakes<'a> {
+    pub fn is_deleted(&self) -> bool {
+        self.objects.iter().all(|object| object.presence == Presence::Deleted)
+    }
+
+    /// The valid one whose source shares the most folders with `source`, then the least deep, and then the last.
+    #[inline]
+    pub fn nearest_to(&self, source: &str) -> Option<&StoredObject<'a>> {
+        match &self.objects[..] {
+            [only] => Some(only).filter(|only| only.presence != Presence::Invalid),
+            objects => {
+                let nearest = self.nearest.get_or_init(|| self.index());
+                starts_of(source).find_map(|start| nearest.get(start)).map(|index| &objects[*index])
+            }
+        }
+    }
+
+    fn index(&self) -> HashMap<String, usize> {
+        let depth = |index: usize| starts_of(self.objects[index].source).count();
+        let mut valid: Vec<_> = (0..self.objects.len()).collect();
+        valid.retain(|index| self.objects[*index].presence != Presence::Invalid);
+        valid.sort_by_cached_key(|index| std::cmp::Reverse(depth(*index)));
+        let entries = |index: usize| starts_of(self.objects[index].source).map(move |start| (start.to_owned(), index));
+        valid.into_iter().flat_map(entries).collect()
+    }
+}
+
+/// `a/b`, `a` and the empty path, for `a/b`. A name from a call may be of any length, so only its start counts.
+fn starts_of(path: &str) -> impl Iterator<Item = &str> {
+    const MAX_BYTES: usize = 1024;
+    const MAX_DEPTH: usize = 32;
+    let path = &path[..path.floor_char_boundary(MAX_BYTES)];
+    let ends: Vec<_> = path.match_indices(['/', '\\']).take(MAX_DEPTH).map(|(end, _)| end).collect();
+    [path.len()].into_iter().chain(ends.into_iter().rev()).chain([0]).map(move |end| &path[..end])
+}

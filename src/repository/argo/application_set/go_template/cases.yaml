@@ -1,0 +1,111 @@
+# By the option missingkey: a template, and what Go's text/template with Sprig makes of it. null is an error.
+parameters: {"s": "Ab-c d", "e": "", "f": 3, "big": 1234567, "t": true, "z": null, "l": ["b", "a", "b"], "m": {"k": "v", "o": {"p": 1}}}
+default:
+  - - '{{ .s }} {{ .f }} {{ .big }} {{ .l }} {{ .m }} {{ .z }} {{ .x }} {{ .x.y }}'
+    - "Ab-c d 3 1.234567e+06 [b a b] map[k:v o:map[p:1]] <no value> <no value> <no value>"
+  - - '{{ .z.y }}'
+    - null
+  - - '{{ .s.y }}'
+    - null
+  - - '{{ .my-key }}'
+    - null
+  - - '{{ .l.0 }}'
+    - null
+  - - 'a  {{- .f -}}  b {{- /* c */ -}} d {{ -3 }} {{ 1.5 }} {{ `\n` }} {{ "\"}}" }}'
+    - "a3bd -3 1.5 \\n \"}}"
+  - - '{{ if .e }}a{{ else if .t }}b{{ else }}c{{ end }}'
+    - "b"
+  - - '{{ with .x }}a{{ else with .m }}{{ .k }}{{ $.f }}{{ end }}'
+    - "v3"
+  - - '{{ range $i, $v := .l }}{{ if $i }},{{ end }}{{ $v }}{{ end }} {{ range $k, $v := .m }}{{ $k }}{{ end }}'
+    - "b,a,b ko"
+  - - '{{ range .x }}a{{ else }}b{{ end }} {{ range 5 }}{{ if eq . 1 }}{{ continue }}{{ else if eq . 3 }}{{ break }}{{ end }}{{ . }}{{ end }}'
+    - "b 02"
+  - - '{{ range .s }}{{ end }}'
+    - null
+  - - '{{ $a := 1 }}{{ if .t }}{{ $a = 2 }}{{ $a := 3 }}{{ end }}{{ $a }}'
+    - "2"
+  - - '{{ if false }}{{ $a }}{{ end }}'
+    - null
+  - - '{{ if .t }}'
+    - null
+  - - '{{ end }}'
+    - null
+  - - '{{if.t}}a{{end}}{{range.l}}{{.}}{{end}}'
+    - "abab"
+  - - '{{ nil }}'
+    - null
+  - - '{{ .s'
+    - null
+  - - '{{ }}'
+    - null
+  - - '{{ .s .e }}'
+    - null
+  - - '{{ .s | .e }}'
+    - null
+  - - '{{ (.m).o.p }} {{ (dict "a" 1).a }} {{ index .m "o" "p" }} {{ index .m "x" }} {{ index .l 1 }}'
+    - "1 1 1 <no value> a"
+  - - '{{ index .l 3 }}'
+    - null
+  - - '{{ index .x "a" }}'
+    - null
+  - - '{{ and .x .s.y }} {{ or .e .s .s.y }} {{ .t | and .s }} {{ not .e }}'
+    - "<no value> Ab-c d true true"
+  - - '{{ eq .s "a" "Ab-c d" }} {{ eq .x "a" }} {{ ne .t true }} {{ lt .f 3.5 }} {{ ge (len .l) 3 }}'
+    - "true false false true true"
+  - - '{{ eq .f 3 }}'
+    - null
+  - - '{{ eq .t "true" }}'
+    - null
+  - - '{{ upper .x }}'
+    - null
+  - - '{{ upper .s .s }}'
+    - null
+  - - '{{ printf "%s-%03d-%v-%q-%-3s|%s %d%%" .s 7 .f .s "a" .x .f }} {{ print 1 2 "a" 3 }}'
+    - "Ab-c d-007-3-\"Ab-c d\"-a  |%!s(<nil>) %!d(float64=3)% 1 2a3"
+  - - '{{ .x | default "d" }} {{ .f | default 1 }} {{ coalesce .e .x .s }} {{ ternary "a" "b" .t }} {{ kindOf .f }}'
+    - "d 3 Ab-c d a float64"
+  - - '{{ .s | lower | replace " " "_" | trunc 5 | trimSuffix "_" }} {{ trunc -3 .s }} {{ substr 1 3 .s }} {{ title .s }}'
+    - "ab-c c d b- Ab-C D"
+  - - '{{ cat .s .x .f }} {{ quote .s .f }} {{ squote .s }} {{ "a\nb" | nindent 2 }}'
+    - "Ab-c d 3 \"Ab-c d\" \"3\" 'Ab-c d' \n  a\n  b"
+  - - '{{ splitList "-" .s | last }} {{ (split "-" .s)._0 }} {{ join "," .l }} {{ .l | uniq | sortAlpha }} {{ slice .l 1 }}'
+    - "c d Ab b,a,b [a b] [a b]"
+  - - '{{ base "a/b.c/" }} {{ dir "a/b/../c/d" }} {{ dir "a" }} {{ ext "a/b.c" }} {{ clean "/../a//b" }}'
+    - "b.c a/c . .c /a/b"
+  - - '{{ regexReplaceAll "(b)-" .s "${1}_" }} {{ regexFind "[a-z]+" .s }} {{ regexMatch "^A" .s }}'
+    - "Ab_c d b true"
+  - - '{{ toJson .m }} {{ toJson "<" }} {{ (fromJson "{\"a\":1}").a }} {{ b64enc .s | b64dec }} {{ sha256sum .s | trunc 8 }}'
+    - "{\"k\":\"v\",\"o\":{\"p\":1}} \"\\u003c\" 1 Ab-c d e873187c"
+  - - '{{ add .f 1 "2" }} {{ div 7 2 }} {{ int .big }} {{ max 1 .f }} {{ until 3 }}'
+    - "6 3 1234567 3 [0 1 2]"
+  - - '{{ div 1 0 }}'
+    - null
+  - - '{{ dig "m" "o" "p" 0 . }} {{ dig "x" "y" "d" . }} {{ hasKey . "z" }} {{ get .m "x" }} {{ omit .m "o" }}'
+    - "1 d true  map[k:v]"
+  - - '{{ dig "s" "y" "d" . }}'
+    - null
+  - - '{{ hasKey (split "-" .s) "_0" }}'
+    - null
+  - - '{{ $d := dict "k" "" }}{{ $_ := set $d "a" 1 }}{{ $_ := merge $d .m }}{{ $d }}'
+    - "map[a:1 k:v o:map[p:1]]"
+  - - '{{ mergeOverwrite (deepCopy .m) (dict "k" "" "o" (dict "q" 2)) }}'
+    - "map[k: o:map[p:1 q:2]]"
+  - - '{{ fail "no" }}'
+    - null
+zero:
+  - - '{{ .x }}'
+    - "<no value>"
+  - - '{{ .x.y }}'
+    - null
+  - - '{{ (split "-" .s).x }}'
+    - ""
+error:
+  - - '{{ .z }}'
+    - "<no value>"
+  - - '{{ .x | default 1 }}'
+    - null
+  - - '{{ .m.x }}'
+    - null
+  - - '{{ index . "x" | default 1 }}'
+    - "1"

@@ -20,7 +20,7 @@ pub fn overloads() -> Vec<Overload> {
         function("bytes", [Str], Bytes).costs(Cost::Encode).runs(|call| call.meter.bytes(call.text(0)?.into())),
     ];
     let printable = [Str, Bool, Int, Uint, Double, Duration, Timestamp, IP, CIDR];
-    overloads.extend(printable.map(|ty| function("string", [ty], Str).runs(string)));
+    overloads.extend(printable.map(|source| conversion("string", source, Str, string)));
     let others: [(_, &[Type], _, Convert); _] = [
         ("int", &[Int, Uint, Double, Str, Duration, Timestamp], Int, |value| int(value).map(Value::Int)),
         ("uint", &[Int, Uint, Double, Str], Uint, |value| uint(value).map(Value::Uint)),
@@ -30,10 +30,22 @@ pub fn overloads() -> Vec<Overload> {
         ("timestamp", &[Timestamp, Int, Str], Timestamp, timestamp),
     ];
     for (name, sources, result, convert) in others {
-        let declared = sources.iter().map(|source| function(name, [source.clone()], result.clone()));
-        overloads.extend(declared.map(|it| it.runs(move |call| convert(call.value(0)?).ok_or(NOT_CONVERTIBLE))));
+        overloads.extend(sources.iter().map(|source| {
+            conversion(name, source.clone(), result.clone(), move |call| convert(call.value(0)?).ok_or(NOT_CONVERTIBLE))
+        }));
     }
     overloads.into_iter().map(|overload| overload.prepared(Preparation::Conversion)).collect()
+}
+
+/// A value may differ from the type that chose the overload: `dynamic.orValue('')` counts as a string, whatever it is.
+fn conversion(
+    name: &'static str,
+    source: Type<'static>,
+    result: Type<'static>,
+    convert: impl for<'c, 'a> Fn(Call<'c, 'a>) -> Outcome<Value<'a>> + Send + Sync + 'static,
+) -> Overload {
+    function(name, [source.clone()], result)
+        .runs(move |call| if call.value(0)?.fits(&source) { convert(call) } else { Err(Failure::MISMATCH) })
 }
 
 fn int(value: &Value) -> Option<i64> {

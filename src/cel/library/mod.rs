@@ -96,6 +96,8 @@ pub struct Overload {
     pub need: Need,
     pub cost: Cost,
     pub preparation: Preparation,
+    /// It also runs on dynamic values that fit no overload.
+    is_last_resort: bool,
     run: Box<Run>,
 }
 
@@ -124,10 +126,11 @@ pub fn names<'a>() -> impl Iterator<Item = &'a str> {
 /// Runs the overload that the arguments are for.
 pub fn call<'a>(overloads: &[&Overload], arguments: &[Value<'a>], meter: &mut Meter) -> Outcome<Value<'a>> {
     let fits = |overload: &&&Overload| arguments.iter().zip(&overload.parameters).all(|(value, ty)| value.fits(ty));
+    let last_resort = || overloads.iter().find(|overload| overload.is_last_resort);
     let (overload, cost) = match overloads {
         [only] => (only, only.cost.of_call(arguments)),
         // The server does not look up the price of a call that is settled only now.
-        _ => (overloads.iter().find(fits).ok_or(Failure::MISMATCH)?, 0),
+        _ => (overloads.iter().find(fits).or_else(last_resort).ok_or(Failure::MISMATCH)?, 0),
     };
     meter.charge(cost)?;
     meter.scan(arguments.iter().map(Value::text_len).sum())?;
@@ -144,6 +147,7 @@ fn function(name: &'static str, parameters: impl Into<Vec<Type<'static>>>, resul
         need: Need::Nothing,
         cost: Cost::Unit,
         preparation: Preparation::None,
+        is_last_resort: false,
         run: Box::new(|_| Err(Failure::MISMATCH)),
     }
 }
@@ -171,6 +175,10 @@ impl Overload {
 
     fn prepared(self, preparation: Preparation) -> Self {
         Self { preparation, ..self }
+    }
+
+    fn last_resort(self) -> Self {
+        Self { is_last_resort: true, ..self }
     }
 
     fn runs(self, run: impl for<'c, 'a> Fn(Call<'c, 'a>) -> Outcome<Value<'a>> + Send + Sync + 'static) -> Self {

@@ -66,7 +66,9 @@ fn orderings() -> Vec<Overload> {
 }
 
 fn indexing() -> Vec<Overload> {
-    let optionally = |name, holder, key, item| function(name, [holder, key], optional(item)).runs(index_optionally);
+    let optionally = |name, holder, key, item| {
+        function(name, [holder, key], optional(item)).last_resort().runs(move |call| index_optionally(call, name))
+    };
     vec![
         function(INDEX, [list(A), Int], A).costs(Cost::Index).runs(index),
         function(INDEX, [map(A, B), A], B).costs(Cost::Index).runs(index),
@@ -177,12 +179,18 @@ fn index<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
         .ok_or(Failure::error("it reads a key or index that is missing"))
 }
 
-fn index_optionally<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn index_optionally<'a>(call: Call<'_, 'a>, operator: &str) -> Outcome<Value<'a>> {
     let holder = match call.value(0)? {
         Value::Optional(holder) => holder.as_deref(),
-        holder => Some(holder),
+        holder if operator == OPT_INDEX => Some(holder),
+        _ => return Err(Failure::MISMATCH),
     };
     let key = call.value(1)?;
-    let holder = holder.filter(|holder| !matches!(holder, Value::Null));
-    holder.map_or(Ok(None), |holder| element(holder, key, call.meter)).map(Value::optional)
+    let item = match (holder, key) {
+        (Some(_), Value::Null | Value::List(_) | Value::Map(_) | Value::Optional(_)) => return Err(Failure::MISMATCH),
+        (Some(holder @ (Value::List(_) | Value::Map(_))), _) => element(holder, key, call.meter)?,
+        // A scalar has no items, as it has no fields for `.?`.
+        _ => None,
+    };
+    Ok(Value::optional(item))
 }

@@ -10,6 +10,8 @@ mod meter;
 mod trail;
 mod value;
 
+use std::sync::Arc;
+
 pub use collections::{Entries, Key, List, Map};
 pub use equality::all;
 pub use globals::Globals;
@@ -22,6 +24,7 @@ use super::{
     library::{self, Overload},
     tree::{Access, Binding, Expr, Item, Op},
 };
+use crate::release::Feature;
 
 /// The variables of the macros around an expression, the innermost first.
 #[derive(Clone, Copy, Default)]
@@ -129,13 +132,21 @@ impl<'a> Machine<'_, 'a> {
             return Ok(self.look_up(operand, name, Access::Optional, scope)?.0);
         }
         match self.value(expr, scope)? {
-            Value::Optional(value) => Ok(value.map(std::sync::Arc::unwrap_or_clone)),
+            Value::Optional(value) => Ok(value.map(Arc::unwrap_or_clone)),
             _ => Err(Failure::MISMATCH),
         }
     }
 
     fn fallback(&mut self, unwraps: bool, [first, second]: &'a [Expr; 2], scope: Scope<'_, 'a>) -> Outcome<Value<'a>> {
-        match self.optional(first, scope)? {
+        let first = match &first.op {
+            Op::Select(.., Access::Optional) => self.optional(first, scope)?,
+            _ => match self.value(first, scope)? {
+                Value::Optional(value) => value.map(Arc::unwrap_or_clone),
+                _ if self.meter.has(Feature::CelFallbackNeedsOptional) => return Err(Failure::MISMATCH),
+                plain => return Ok(plain),
+            },
+        };
+        match first {
             Some(value) if unwraps => Ok(value),
             None => self.value(second, scope),
             present => Ok(Value::optional(present)),

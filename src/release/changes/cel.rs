@@ -42,6 +42,8 @@ crate::release::feature::change_table! {
     CelSearchForEmptyString: On 1.37;
     /// `lists.range` refuses a negative length.
     CelRangeChecksLength: On 1.37;
+    /// `or` and `orValue` fail on a value that is not optional, instead of giving it back.
+    CelFallbackNeedsOptional: On 1.37;
 
     /// `==` of a library's values has a bounded estimate.
     CelLibraryEqualityCost: On 1.32;

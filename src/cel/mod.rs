@@ -30,7 +30,7 @@ pub use library::{AUTHORIZER, QUANTITY, RESOURCE_CHECK, text_of};
 pub use program::Program;
 pub use run::{Budget, Failure, Globals, List, Map, Meter, Outcome, Spot, Trail, Value};
 pub use shape::{Form, ListType, Properties, Shape};
-pub use syntax::is_identifier;
+pub use syntax::{is_identifier, names_variable};
 pub use wording::{as_message, excerpt};
 
 /// What an expression must give.

@@ -80,6 +80,16 @@ pub fn has_quoted_name(source: &str) -> bool {
     source.contains('`') && tokens(source).any(|token| source.as_bytes().get(token.start) == Some(&b'`'))
 }
 
+/// Whether the text names a variable, for an expression that is too large to parse.
+pub fn names_variable(source: &str, name: &str) -> bool {
+    let mut before = [TokEnd; 2];
+    tokens(source).filter(|token| token.kind != TokQuestion).any(|token| {
+        let is_field = matches!(before, [TokIdent | TokRightParen | TokRightBracket | TokRightBrace, TokDot]);
+        before = [before[1], token.kind];
+        !is_field && source.get(token.start..token.end) == Some(name)
+    })
+}
+
 fn bad_syntax(line: impl Display, column: impl Display) -> CompileError {
     CompileError::invalid(format!("is not valid CEL; mend the syntax at line {line}, column {column} of it"))
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     cel::{
         Budget, CompileError, Detail, Environment, Failure, Meter, Outcome, Program, Returns, Value, as_message,
-        excerpt,
+        excerpt, names_variable,
         types::{Type, optional},
     },
     field::{ErrorType, Path},
@@ -169,6 +169,11 @@ impl Inspection {
 }
 
 impl Rule {
+    /// By its text alone, for a rule that has no program.
+    pub fn names_old_self(&self) -> bool {
+        names_variable(&self.written.rule, OLD_SELF)
+    }
+
     fn site<'a>(&self, schema: &'a Schema) -> Site<'a> {
         Site { schema, optional_old_self: self.written.optional_old_self == Some(true) }
     }

@@ -222,6 +222,29 @@ cases:
       - spec.validation.openAPIV3Schema.x-kubernetes-validations[0].rule Invalid
       - spec.validation.openAPIV3Schema.x-kubernetes-validations[1].messageExpression Invalid
       - spec.validation.openAPIV3Schema.x-kubernetes-validations[1].optionalOldSelf Invalid
+  - name: a rule that is too deep to compile here is held to what its text shows
+    object:
+      spec:
+        versions:
+          "0":
+            schema:
+              openAPIV3Schema:
+                properties:
+                  oldSelf: {type: integer}
+                  list:
+                    type: array
+                    maxItems: 1
+                    items:
+                      type: integer
+                      x-kubernetes-validations: [{rule: {$repeat: 210, text: "1 + ", after: oldSelf > 0}}]
+                x-kubernetes-validations:
+                  - {rule: {$repeat: 210, text: "1 + ", after: self.oldSelf > 0}, optionalOldSelf: true}
+                  - {rule: {$repeat: 210, text: "1 + ", after: 1 > 0 || oldSelf.hasValue()}, optionalOldSelf: true}
+                  - {rule: {$repeat: 210, text: "1 + ", after: 1 > 0}, messageExpression: "1"}
+    errors:
+      - spec.validation.openAPIV3Schema.properties[list].items.x-kubernetes-validations[0].rule Invalid
+      - spec.validation.openAPIV3Schema.x-kubernetes-validations[0].optionalOldSelf Invalid
+      - spec.validation.openAPIV3Schema.x-kubernetes-validations[2].messageExpression Invalid
   - name: once their schema is sound
     object: {spec: {versions: {"0": {schema: {openAPIV3Schema:
       {uniqueItems: true, x-kubernetes-validations: [{rule: (}]}}}}}}

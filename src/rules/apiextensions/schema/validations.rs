@@ -77,17 +77,18 @@ pub fn check_programs(e: &mut Errors, at: Path, schema: &Schema, is_unpaired: bo
         let why = "rules cannot read a value without a type, nor a list or map of such; give it a type";
         return e.add(at.field(VALIDATIONS), ErrorType::Internal, None, &why);
     }
-    for (at, Rule { written, program, message, .. }) in at.field(VALIDATIONS).each(&schema.rules) {
-        if matches!(program, Err(CompileError::Unsupported(_))) {
-            continue;
-        }
+    for (at, rule @ Rule { written, program, message, .. }) in at.field(VALIDATIONS).each(&schema.rules) {
         // The server gets to the message only once the rule compiles.
         match (refusal(program), message.as_ref().and_then(refusal)) {
             (Some(why), _) => e.invalid(at.field("rule"), &written.rule, why),
             (None, Some(why)) => e.invalid(at.field("messageExpression"), &written.message_expression, why),
             (None, None) => {}
         }
-        let uses_old_self = accepted(program).is_some_and(|program| program.uses_old_self);
+        let uses_old_self = match program {
+            // What follows from its text is refused whether or not the server can compile it.
+            Err(CompileError::Unsupported(_)) => rule.names_old_self(),
+            _ => accepted(program).is_some_and(|program| program.uses_old_self),
+        };
         if uses_old_self && is_unpaired {
             let why =
                 "oldSelf works only inside lists with `x-kubernetes-list-type: map`; move the rule up to the list";

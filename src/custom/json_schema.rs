@@ -7,13 +7,14 @@ use serde_json::{Map, Value, json};
 use crate::manifest::Limits;
 
 const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
-/// How many schemas references may add. Past that they allow anything.
-const MAX_REFERRED: usize = 200_000;
+/// References may add this many times the file's own size, and no more than `MAX_GROWTH_BYTES` beyond that size.
+const MAX_GROWTH_FACTOR: usize = 64;
+const MAX_GROWTH_BYTES: usize = 32 << 20;
 /// Each level takes up to two of a tree.
 const MAX_DEPTH: usize = Limits::DEEPEST / 2 - 10;
 
 pub fn to_open_api(root: &Value) -> Value {
-    let mut schema = Converter { root, following: Vec::new(), referred: 0 }.schema(root, 0, false);
+    let mut schema = unfolded(root);
     let declares = |name: &str| root.pointer(&format!("/properties/{name}")).is_some();
     // The usual converter closes every object but the root. A generated definition declares all of its own.
     let is_whole = ["apiVersion", "kind", "metadata"].into_iter().all(declares)
@@ -32,18 +33,52 @@ pub fn to_open_api(root: &Value) -> Value {
     schema.into()
 }
 
+/// Follows references as deeply as the budget allows, and equally deep everywhere. Deeper ones allow anything.
+fn unfolded(root: &Value) -> Map<String, Value> {
+    let own_bytes = compiled_bytes(root);
+    let budget = own_bytes.saturating_mul(MAX_GROWTH_FACTOR).min(own_bytes.saturating_add(MAX_GROWTH_BYTES));
+    let convert = |max_following| {
+        let mut converter = Converter { root, following: Vec::new(), max_following, bytes_left: Some(budget) };
+        let schema = converter.schema(root, 0, false);
+        converter.bytes_left.map(|_| schema)
+    };
+    let deepest_that_fits = || {
+        let depths: Vec<_> = (1..MAX_DEPTH).collect();
+        convert(depths.partition_point(|depth| convert(*depth).is_some()))
+    };
+    convert(MAX_DEPTH).or_else(deepest_that_fits).unwrap_or_else(anything)
+}
+
+/// About how much memory a part of a file takes on its way to a compiled schema.
+fn compiled_bytes(value: &Value) -> usize {
+    const SCHEMA: usize = 1024;
+    const VALUE: usize = 64;
+    let member = |(key, value): (&String, &Value)| match (key.as_str(), value) {
+        ("rule" | "messageExpression" | "pattern", Value::String(source)) => VALUE * source.len(),
+        _ => key.len() + compiled_bytes(value),
+    };
+    match value {
+        Value::Object(members) => SCHEMA + members.iter().map(member).sum::<usize>(),
+        Value::Array(items) => VALUE + items.iter().map(compiled_bytes).sum::<usize>(),
+        Value::String(text) => VALUE + text.len(),
+        _ => VALUE,
+    }
+}
+
 struct Converter<'a> {
     root: &'a Value,
     /// The references that led here.
     following: Vec<&'a str>,
-    referred: usize,
+    max_following: usize,
+    /// For what references add. `None` once that did not fit, and the result is of no use.
+    bytes_left: Option<usize>,
 }
 
 impl<'a> Converter<'a> {
     /// `is_clause` within `allOf`, `anyOf`, `oneOf` and `not`.
     fn schema(&mut self, given: &'a Value, depth: usize, is_clause: bool) -> Map<String, Value> {
-        self.referred += usize::from(!self.following.is_empty());
-        let Some(keywords) = given.as_object().filter(|_| depth < MAX_DEPTH) else { return anything() };
+        let may_go_on = depth < MAX_DEPTH && self.bytes_left.is_some();
+        let Some(keywords) = given.as_object().filter(|_| may_go_on) else { return anything() };
         if let Some(Value::String(reference)) = keywords.get("$ref") {
             return self.follow(reference, depth, is_clause);
         }
@@ -91,9 +126,10 @@ impl<'a> Converter<'a> {
     }
 
     fn follow(&mut self, reference: &'a str, depth: usize, is_clause: bool) -> Map<String, Value> {
-        let may_follow = self.referred < MAX_REFERRED && !self.following.contains(&reference);
+        let may_follow = self.following.len() < self.max_following && !self.following.contains(&reference);
         let found = reference.strip_prefix('#').and_then(|pointer| self.root.pointer(pointer));
         let Some(target) = found.filter(|_| may_follow) else { return anything() };
+        self.bytes_left = self.bytes_left.and_then(|left| left.checked_sub(compiled_bytes(target)));
         self.following.push(reference);
         let schema = self.schema(target, depth + 1, is_clause);
         self.following.pop();
@@ -131,6 +167,53 @@ fn later_drafts(keywords: &Map<String, Value>, schema: &mut Map<String, Value>) 
     for (exclusive, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
         if let Some(limit @ Value::Number(_)) = keywords.get(exclusive) {
             schema.extend([(bound.to_owned(), limit.clone()), (exclusive.to_owned(), true.into())]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The schema of a file whose root has the property `spec`, which is the first of these definitions.
+    fn spec_of(definitions: impl Iterator<Item = Value>) -> Value {
+        let definitions: Vec<_> = definitions.collect();
+        let file = json!({"definitions": definitions, "properties": {"spec": {"$ref": "#/definitions/0"}}});
+        let spec = to_open_api(&file)["properties"]["spec"].take();
+        assert!(compiled_bytes(&spec) < 2 * MAX_GROWTH_FACTOR * compiled_bytes(&file));
+        spec
+    }
+
+    fn refers_to(targets: impl Iterator<Item = usize>) -> Value {
+        let property = |(index, target)| (format!("p{index}"), json!({"$ref": format!("#/definitions/{target}")}));
+        json!({"type": "object", "properties": targets.enumerate().map(property).collect::<Value>()})
+    }
+
+    /// How many references were followed along one property.
+    fn depth(schema: &Value, property: &str) -> usize {
+        schema.get("type").map_or(0, |_| 1 + depth(&schema["properties"][property], property))
+    }
+
+    #[test]
+    fn a_long_chain_is_followed_to_its_end() {
+        assert_eq!(depth(&spec_of((1..=15).map(|next| refers_to([next].into_iter()))), "p0"), 15);
+    }
+
+    #[test]
+    fn references_that_multiply_are_cut_at_one_depth() {
+        let spec = spec_of((1..=9).map(|next| refers_to([next; 10].into_iter())));
+        assert_eq!([depth(&spec, "p0"), depth(&spec, "p9")], [3, 3]);
+    }
+
+    #[test]
+    fn so_are_references_in_a_circle() {
+        assert_eq!(depth(&spec_of((0..12).map(|_| refers_to(0..12))), "p11"), 2);
+    }
+
+    #[test]
+    fn a_large_value_counts_each_time_that_it_is_copied() {
+        for large in [json!({"type": "string", "default": "a".repeat(1 << 20)}), json!({"enum": vec![1; 1 << 14]})] {
+            assert_eq!(depth(&spec_of([refers_to([1; 100].into_iter()), large].into_iter()), "p0"), 1);
         }
     }
 }

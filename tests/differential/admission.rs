@@ -69,7 +69,8 @@ fn admits_as_each_api_server_does() {
             for case in group.iter().filter(|case| reference.serves(&case.object)) {
                 trial.compare(&scene, case);
                 let Some(message) = mutate::message_for(&case.object).filter(|_| case.old.is_none()) else { continue };
-                for _ in 0..probes_per_case {
+                for probe in 0..probes_per_case {
+                    mutator.reseed((&case.name, probe));
                     let (name, object) =
                         (format!("a mutation of {}", case.name), mutator.mutate(&case.object, &message));
                     trial.compare(&scene, &Case { name, object, ..case.clone() });

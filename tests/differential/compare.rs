@@ -1,23 +1,25 @@
 //! What it means for a verdict to agree with the server's.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::LazyLock};
 
 use kubeverdict::{Outcome, Verdict, Warning};
 use prost_reflect::{FieldDescriptor, MessageDescriptor};
+use regex::Regex;
 use serde_json::Value;
 
 use crate::{
     apiserver::Answer,
-    support::mutate::{item_kind, message_for},
+    support::{
+        PROTOS,
+        mutate::{item_kind, message_for},
+    },
 };
 
 /// Members that the server draws at random, reads off the clock or takes from the caller's credentials.
 const UNPREDICTABLE: &[&str] = &[
-    "/status",
     "/metadata/name",
     "/metadata/uid",
     "/metadata/resourceVersion",
-    "/metadata/generation",
     "/metadata/managedFields",
     "/metadata/creationTimestamp",
     "/kubernetes.io/metadata.name",
@@ -39,6 +41,27 @@ const NO_FIELD: [&str; 3] = ["", "<nil>", "[]"];
 pub const UNKNOWN: &str = "<unknown>";
 /// The codes of warnings about what a server does not look at.
 const BEYOND_THE_SERVER: &[&str] = &["dependent-refused", "missing-reference", "unchecked-pattern", "unevaluated-rule"];
+
+/// The clock readings and sentences that the server adds to a status, and we leave out.
+static LEFT_TO_THE_SERVER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^/status/(lastPhaseTransitionTime|conditions/\d+/(lastTransitionTime|message))$").unwrap()
+});
+/// What a warning without a path looks like, and our code for it.
+static WITHOUT_A_PATH: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
+    let rows = [
+        ("ValidatingAdmissionPolicy '", "policy-warning"),
+        ("PodSecurity", "pod-security"),
+        ("^tls: ", "unusable-tls-pair"),
+        ("^unrecognized format", "unknown-format"),
+        (r"^annotation \S+ is deprecated", "deprecated-annotation"),
+        (r"^\S+ \w+ is deprecated", "deprecated-api"),
+        // The `deprecationWarning` in tests/crds/labels.yaml.
+        (r"^Move to v1\.$", "deprecated-api"),
+        ("^volume .* overlapping paths", "overlapping-volume-paths"),
+        ("^volume .* no sources", "empty-projection"),
+    ];
+    rows.map(|(pattern, code)| (Regex::new(pattern).unwrap(), code)).into()
+});
 
 /// What both sides were asked.
 pub struct Probe<'a> {
@@ -85,27 +108,36 @@ pub fn error_differences(theirs: &Answer, ours: &Verdict) -> Vec<String> {
     missing.chain(got.difference(&wanted).map(|(field, reason)| format!("extra {field} {reason}"))).collect()
 }
 
-/// A warning is a text that usually starts with a path. Each side's must have one of the other at, above or below it.
+/// Each side's warning must have its counterpart on the other.
 pub fn warning_differences(theirs: &[String], ours: &[Warning]) -> Vec<String> {
     let ours: Vec<_> = ours.iter().filter(|warning| !BEYOND_THE_SERVER.contains(&warning.code)).collect();
-    let is_about = |text: &str, warning: &Warning| {
-        let is_path =
-            |word: &&str| word.split('[').next().is_some_and(|start| start.contains('.') && !start.contains('/'));
-        // The server spells some of these paths in a way of its own.
-        let plain = |path: &str| path.trim_start_matches('.').trim_start_matches("spec.").to_lowercase();
-        let (path, field) = (text.split([':', ' ']).next().filter(is_path).map(plain), plain(&warning.field));
-        path.is_none_or(|path| field.starts_with(&path) || path.starts_with(&field))
-    };
     let missing = theirs.iter().filter(|text| !ours.iter().any(|warning| is_about(text, warning)));
     let extra = ours.iter().filter(|warning| !theirs.iter().any(|text| is_about(text, warning)));
     let missing = missing.map(|text| format!("missing warning {text}"));
     missing.chain(extra.map(|warning| format!("extra warning {} {}", warning.field, warning.code))).collect()
 }
 
+/// A server's warning is a text. Ours must be at, above or below the path that it starts with, or have its code.
+fn is_about(text: &str, warning: &Warning) -> bool {
+    if let Some((_, code)) = WITHOUT_A_PATH.iter().find(|(pattern, _)| pattern.is_match(text)) {
+        return warning.code == *code;
+    }
+    // The server spells some of these paths in a way of its own.
+    let plain = |path: &str| path.trim_start_matches('.').trim_start_matches("spec.").to_lowercase();
+    let (path, field) = (plain(text.split([':', ' ']).next().unwrap_or("")), plain(&warning.field));
+    let leads_to = |above: &str, below: &str| {
+        below
+            .strip_prefix(above)
+            .is_some_and(|rest| !above.is_empty() && (rest.is_empty() || rest.starts_with(['.', '['])))
+    };
+    leads_to(&path, &field) || leads_to(&field, &path)
+}
+
 /// The values that only one of two stored objects has, or that the two have differently.
 pub fn value_differences(theirs: &Value, ours: &Value) -> Vec<String> {
     let mut found = Vec::new();
-    compare_members(theirs, ours, message_for(theirs).as_ref(), "", &mut found);
+    let scale = || PROTOS.get_message_by_name("kubeverdict.autoscaling.v1.Scale").filter(|_| theirs["kind"] == "Scale");
+    compare_members(theirs, ours, message_for(theirs).or_else(scale).as_ref(), "", &mut found);
     found
 }
 
@@ -149,6 +181,7 @@ fn compare(theirs: &Value, ours: &Value, field: Option<&FieldDescriptor>, at: &s
         }
         (Value::Array(items), Value::Null) | (Value::Null, Value::Array(items)) if items.is_empty() => {}
         (_, Value::Null) if is_zero && field.is_some_and(|field| !tells_zero_from_unset(field)) => {}
+        (Value::String(_), Value::Null) if LEFT_TO_THE_SERVER.is_match(at) => {}
         (Value::Number(theirs), Value::Number(ours)) if theirs.as_f64() == ours.as_f64() => {}
         _ => found.push(format!("{at} is {:.80}, not {:.80}", ours.to_string(), theirs.to_string())),
     }
@@ -156,4 +189,13 @@ fn compare(theirs: &Value, ours: &Value, field: Option<&FieldDescriptor>, at: &s
 
 fn keys<'a>(one: &'a Value, other: &'a Value) -> BTreeSet<&'a String> {
     [one, other].into_iter().filter_map(Value::as_object).flat_map(|members| members.keys()).collect()
+}
+
+#[test]
+fn a_warning_matches_only_by_its_path_or_its_code() {
+    let pod = "{apiVersion: v1, kind: Pod, metadata: {name: a.b}, spec: {containers: [{name: a, image: a}]}}";
+    let ours = kubeverdict::Engine::new().validate(kubeverdict::Input::Manifest(pod), &Default::default()).unwrap();
+    let agrees = |theirs: &str| warning_differences(&[theirs.into()], &ours.warnings).is_empty();
+    assert!(agrees("metadata.name: odd") && agrees("metadata: odd"));
+    assert!(!agrees("metadata.namespace: odd") && !agrees("something is odd") && !agrees("v1 Pod is deprecated"));
 }

@@ -31,6 +31,7 @@ use compare::Probe;
 use reference::{Reference, Write};
 use support::{
     cases::Case,
+    draw,
     mutate::{self, Mutator},
 };
 use tally::Tally;
@@ -48,6 +49,9 @@ fn agrees_with_each_api_server() {
         let reference = Reference::start(setup.clone());
         let drift = openapi::differences(&reference.server, &engine, &setup.release);
         failures.extend(drift.iter().map(|difference| format!("{setup}, OpenAPI: {difference}")));
+
+        let replay_whole = |case: Case| (!updates::sends(&case)).then(|| replay(&reference, &[case]));
+        failures.extend(known::stale_entries(&setup, replay_whole));
 
         // Whatever features a case needs, its verdict must be the server's on every release.
         let is_confirmable = |case: &&Case| {
@@ -117,16 +121,24 @@ fn applied(stored: &Value, old: &Value, new: &Value) -> Value {
     }
 }
 
-/// Takes the kinds in turn. Two rounds in three are creates, and the third is updates of a stored object.
+/// The small valid cases, by their message.
+fn parents(examples: &[(Case, MessageDescriptor)]) -> BTreeMap<&str, Vec<&(Case, MessageDescriptor)>> {
+    let mut parents = BTreeMap::<_, Vec<_>>::new();
+    for example in examples.iter().filter(|(case, _)| case.errors.is_empty() && case.object.to_string().len() < 4000) {
+        parents.entry(example.1.full_name()).or_default().push(example);
+    }
+    parents
+}
+
+/// The case that a kind mutates in its nth turn.
+fn parent_in_turn<'a>(kin: &[&'a (Case, MessageDescriptor)], seed: u64, turn: usize) -> &'a (Case, MessageDescriptor) {
+    kin.iter().min_by_key(|(case, _)| draw::rank(seed, (turn, &case.name))).unwrap()
+}
+
+/// Takes the kinds in turn. Two turns in three are creates, and the third is updates of a stored object.
 fn mutate(reference: &Reference, engine: &Engine, cases: Vec<Case>, seed: u64, probes: usize) -> Tally {
     let examples = mutate::examples(engine, cases.into_iter().filter(|case| reference.serves(&case.object)));
-    let mut parents = BTreeMap::<&str, Vec<(&Value, &MessageDescriptor)>>::new();
-    for (case, message) in
-        examples.iter().filter(|(case, _)| case.errors.is_empty() && case.object.to_string().len() < 4000)
-    {
-        parents.entry(message.full_name()).or_default().push((&case.object, message));
-    }
-
+    let parents = parents(&examples);
     let (mut mutator, mut tally) = (Mutator::new(seed, &examples), Tally::default());
     let (options, release) = (support::options(&reference.setup.options()), &reference.setup.release);
     mutator.release = release.parse().unwrap();
@@ -140,22 +152,45 @@ fn mutate(reference: &Reference, engine: &Engine, cases: Vec<Case>, seed: u64, p
         };
         tally.count(&Probe { label: "a mutation", release, object, old }, theirs, &ours.unwrap());
     };
-    for round in 0..probes / PROBES_PER_OBJECT {
-        let (parent, message) = *mutator.rng.choice(parents.values().nth(round % parents.len()).unwrap()).unwrap();
-        if round / parents.len() % 3 < 2 {
-            for _ in 0..PROBES_PER_OBJECT {
-                let object = mutator.mutate(parent, message);
+    for (round, kin) in parents.values().cycle().take(probes / PROBES_PER_OBJECT).enumerate() {
+        let turn = round / parents.len();
+        let (parent, message) = parent_in_turn(kin, seed, turn);
+        let mut mutation = |object: &Value, probe: usize| {
+            mutator.reseed((&parent.name, turn, probe));
+            mutator.mutate(object, message)
+        };
+        if turn % 3 < 2 {
+            for probe in 0..PROBES_PER_OBJECT {
+                let object = mutation(&parent.object, probe);
                 count(&object, None, reference.create(&object));
             }
             continue;
         }
-        reference.with_stored(parent, false, |stored| {
-            for _ in 0..PROBES_PER_OBJECT {
-                let object = mutator.mutate(stored, message);
+        reference.with_stored(&parent.object, false, |stored| {
+            for probe in 0..PROBES_PER_OBJECT {
+                let object = mutation(stored, probe);
                 count(&object, Some(stored), reference.update(&object, stored, "", Write::Never));
             }
             Some(())
         });
     }
     tally
+}
+
+#[test]
+fn a_new_case_leaves_the_probes_of_the_others_alone() {
+    let engine = Engine::new();
+    let pods = support::cases_at_home(&engine).into_iter().filter(|case| case.object["kind"] == "Pod");
+    let examples = mutate::examples(&engine, pods.filter(|case| case.errors.is_empty()));
+    let probes = |examples| {
+        let (mut mutator, parents) = (Mutator::new(1, examples), parents(examples));
+        let probe = |turn| {
+            let (parent, message) = parent_in_turn(parents.values().next().unwrap(), 1, turn);
+            mutator.reseed((&parent.name, turn));
+            mutator.mutate(&parent.object, message)
+        };
+        (0..100).map(probe).collect::<Vec<_>>()
+    };
+    let changed = probes(&examples).into_iter().zip(probes(&examples[1..])).filter(|(all, fewer)| all != fewer).count();
+    assert!(changed < 10, "{changed} of 100 probes changed");
 }

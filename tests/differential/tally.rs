@@ -1,6 +1,6 @@
 //! Counts comparisons, and shows each difference that is not a known one.
 
-use std::fmt;
+use std::{collections::BTreeSet, fmt};
 
 use kubeverdict::{Outcome, Verdict};
 
@@ -10,7 +10,7 @@ use crate::{
     known,
 };
 
-const MAX_SHOWN: usize = 150;
+const MAX_SHOWN: usize = 15000;
 
 #[derive(Default)]
 pub struct Tally {
@@ -22,6 +22,8 @@ pub struct Tally {
     false_rejects: usize,
     known: usize,
     unknown: usize,
+    /// The entries of `known.yaml` that covered a difference, by their `why`.
+    pub reasons: BTreeSet<&'static str>,
 }
 
 impl Tally {
@@ -37,7 +39,11 @@ impl Tally {
         if differences.is_empty() {
             return;
         }
-        differences.retain(|difference| !known::covers(probe, &theirs, difference));
+        differences.retain(|difference| {
+            let reasons = known::reasons(probe, &theirs, difference);
+            self.reasons.extend(&reasons);
+            reasons.is_empty()
+        });
         if differences.is_empty() {
             return self.known += 1;
         }
@@ -61,7 +67,8 @@ impl Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { compared, refused, warned, without_verdict, false_accepts, false_rejects, known, unknown } = self;
+        let Self { compared, refused, warned, without_verdict, false_accepts, false_rejects, known, unknown, .. } =
+            self;
         write!(f, "{compared} compared (the server refused {refused}, warned about {warned}, ")?;
         write!(
             f,

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kubeverdict::{Engine, Input, Outcome, Verdict};
+use kubeverdict::{Engine, KindInfo, Outcome, Release, Verdict};
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::support::{self, cases::Case};
+use crate::support::{self, cases::Case, mutate, served};
 
 #[test]
 fn each_case_gets_exactly_its_errors_on_each_release() {
@@ -26,7 +26,7 @@ fn failure(engine: &Engine, case: &Case) -> Option<String> {
     for case in case.on_each_release() {
         match difference(&case, &support::judge_as_json(engine, &case)) {
             None => has_passed = true,
-            Some(problem) if is_beyond_its_release(engine, &case) => _ = lacking.get_or_insert(problem),
+            Some(problem) if is_beyond_its_release(&case) => _ = lacking.get_or_insert(problem),
             Some(problem) => problems.entry(problem).or_default().extend(case.own_release().map(str::to_owned)),
         }
     }
@@ -38,17 +38,51 @@ fn failure(engine: &Engine, case: &Case) -> Option<String> {
     }
 }
 
-/// Whether the release does not know a kind or a field that the case uses without expecting that error.
-fn is_beyond_its_release(engine: &Engine, case: &Case) -> bool {
-    let strict = case.with_options(&json!({"fieldValidation": null, "skipUnknownKinds": null}));
+/// Whether the release lacks a kind or a field that the case uses without expecting to be told so.
+fn is_beyond_its_release(case: &Case) -> bool {
+    let release = case.own_release().unwrap();
+    let expected: Vec<_> = case.expected_errors().map(|(key, _)| key).collect();
+    let expects = |endings: [&str; 2]| {
+        let mut all = expected.iter().copied().chain(case.warnings.iter().flatten().map(String::as_str));
+        all.any(|key| endings.iter().any(|ending| key.ends_with(ending)))
+    };
     [Some(&case.object), case.old.as_ref()].into_iter().flatten().any(|object| {
-        let verdict = support::judge(engine, &strict, Input::Manifest(&object.to_string()), None);
-        support::error_keys(&verdict).iter().any(|key| {
-            let is_unknown =
-                key.ends_with(" UnknownField") || key == "apiVersion NotSupported" || key == "kind NotSupported";
-            is_unknown && case.expected_errors().all(|(expected, _)| expected != key)
+        let [api_version, kind] = ["apiVersion", "kind"].map(|key| object[key].as_str().unwrap_or(""));
+        if !served::has_kind(release, api_version, kind) {
+            return !expects(["apiVersion NotSupported", "kind NotSupported"]);
+        }
+        let mut lacking = mutate::written_fields(object).into_iter().filter(|it| !served::has_field(release, it));
+        lacking.any(|it| {
+            let name = it.json_name();
+            !expects([&format!("{name} UnknownField"), &format!("{name} unknown-field")])
         })
     })
+}
+
+#[test]
+fn each_release_has_the_kinds_and_fields_of_its_real_server() {
+    let (engine, mut wrong) = (Engine::new(), BTreeSet::new());
+    let is_current = |kind: &&KindInfo| Release::whole().any(|release| kind.releases.contains(&release.name()));
+    for release in Release::whole() {
+        let (name, mut messages, mut seen) = (release.name(), Vec::new(), BTreeSet::new());
+        for kind in engine.kinds().filter(is_current) {
+            let is_served = served::has_kind(name, &kind.api_version, &kind.kind);
+            if kind.releases.contains(&name) != is_served {
+                wrong.insert(format!("{} {} on {name}", kind.api_version, kind.kind));
+            }
+            messages.extend(mutate::message_of(kind.resource_field).filter(|_| is_served));
+        }
+        while let Some(message) = messages.pop() {
+            for field in message.fields().filter(|field| seen.insert(field.full_name().to_owned())) {
+                let is_served = served::has_field(name, &field);
+                if mutate::is_in(release, &field) != is_served {
+                    wrong.insert(format!("{} on {name}", field.full_name()));
+                }
+                messages.extend(mutate::item_kind(&field).as_message().filter(|_| is_served).cloned());
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "tests/support/served.yaml disagrees about {wrong:#?}");
 }
 
 fn difference(case: &Case, verdict: &Verdict) -> Option<String> {

@@ -11,6 +11,8 @@ use kubeverdict::{Engine, Release, Source};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+const TESTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests");
+
 /// One document of a case file.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -35,6 +37,24 @@ struct Group {
 }
 
 impl Group {
+    fn completed(&self, file: &str) -> Vec<Case> {
+        let object = |patch: &Value, each: Option<&Value>| expand(&filled(patched(&self.base, patch), each), 0);
+        let complete = |(case, each): (&Case, Option<&Value>)| Case {
+            name: format!("{file}: {}{}", case.name, each.map_or_else(String::new, |each| format!(": {each}"))),
+            needs: Names([&self.needs.0[..], &case.needs.0].concat()),
+            without: Names([&self.without.0[..], &case.without.0].concat()),
+            each: Vec::new(),
+            state: self.state_of(case).map(|held| expand(&filled(held, each), 0)).collect(),
+            object: object(&case.object, each),
+            old: case.old.as_ref().or(case.patch.as_ref().map(|_| &Value::Null)).map(|old| object(old, each)),
+            patch: case.patch.as_ref().map(|patch| patch.spelled_out(each)),
+            options: patched(&self.options, &case.options),
+            crds: self.crds.iter().map(|name| Path::new(TESTS).join("crds").join(name)).collect(),
+            ..case.clone()
+        };
+        self.cases.iter().flat_map(variants).map(complete).collect()
+    }
+
     fn state_of<'a>(&'a self, case: &'a Case) -> impl Iterator<Item = Value> {
         let bound = [patched(&self.policy, &case.policy), patched(&self.binding, &case.binding)];
         self.state.iter().chain(&case.state).cloned().chain(bound.into_iter().filter(Value::is_object))
@@ -195,31 +215,26 @@ pub fn load_updates() -> Vec<Case> {
     load_from("updates")
 }
 
+/// A case that stands alone in some other file, with its `base` among its keys.
+pub fn single(file: &str, name: &str, mut case: Value) -> Case {
+    case["name"] = name.into();
+    let base = case.as_object_mut().unwrap().remove("base");
+    let group = Group::deserialize(json!({"base": base, "cases": [case]}));
+    group.unwrap_or_else(|error| panic!("{file}: {name}: {error}")).completed(file).remove(0)
+}
+
 fn load_from(folder: &str) -> Vec<Case> {
-    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
+    let tests = Path::new(TESTS);
     let wanted = std::env::var("CASES").unwrap_or_default();
     let mut cases = Vec::new();
     for path in files(&tests.join(folder)) {
-        let file = path.strip_prefix(&tests).unwrap().display().to_string();
+        let file = path.strip_prefix(tests).unwrap().display().to_string();
         if !file.contains(&wanted) {
             continue;
         }
         for document in serde_yaml_ng::Deserializer::from_str(&fs::read_to_string(&path).unwrap()) {
             let group = Group::deserialize(document).unwrap_or_else(|error| panic!("{file}: {error}"));
-            let object = |patch: &Value, each| expand(&filled(patched(&group.base, patch), each), 0);
-            cases.extend(group.cases.iter().flat_map(variants).map(|(case, each)| Case {
-                name: format!("{file}: {}{}", case.name, each.map_or_else(String::new, |each| format!(": {each}"))),
-                needs: Names([&group.needs.0[..], &case.needs.0].concat()),
-                without: Names([&group.without.0[..], &case.without.0].concat()),
-                each: Vec::new(),
-                state: group.state_of(case).map(|held| expand(&filled(held, each), 0)).collect(),
-                object: object(&case.object, each),
-                old: case.old.as_ref().or(case.patch.as_ref().map(|_| &Value::Null)).map(|old| object(old, each)),
-                patch: case.patch.as_ref().map(|patch| patch.spelled_out(each)),
-                options: patched(&group.options, &case.options),
-                crds: group.crds.iter().map(|name| tests.join("crds").join(name)).collect(),
-                ..case.clone()
-            }));
+            cases.extend(group.completed(&file));
         }
     }
     cases

@@ -2,7 +2,9 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
 pub mod cases;
+pub mod draw;
 pub mod mutate;
+pub mod served;
 
 use std::{fs, path::PathBuf, sync::LazyLock};
 

@@ -1,13 +1,13 @@
 //! Seeded changes to objects, one field at a time, guided by the protos and by the values that the cases hold.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{collections::BTreeMap, hash::Hash, sync::LazyLock};
 
 use fastrand::Rng;
 use kubeverdict::{Engine, KindInfo, Release};
 use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
 use serde_json::{Map, Value, json};
 
-use super::{PROTOS, cases::Case, kind_of};
+use super::{PROTOS, cases::Case, draw, kind_of};
 
 const WORDS: &[&str] = &[
     "",
@@ -58,10 +58,11 @@ const LEFT_ALONE: &[&str] = &[
 
 pub struct Mutator {
     pub rng: Rng,
+    seed: u64,
     /// The release whose fields it sets.
     pub release: Release,
-    /// What each field, by its full name, holds somewhere in the cases.
-    known: BTreeMap<String, Vec<Value>>,
+    /// What each field, by its full name, holds somewhere in the cases. The values are keyed by their hashes.
+    known: BTreeMap<String, BTreeMap<u64, Value>>,
 }
 
 /// The message of a built-in kind.
@@ -84,19 +85,24 @@ pub fn examples(engine: &Engine, cases: impl Iterator<Item = Case>) -> Vec<(Case
 
 impl Mutator {
     pub fn new(seed: u64, examples: &[(Case, MessageDescriptor)]) -> Self {
-        let mut known = BTreeMap::<_, Vec<_>>::new();
+        let mut known = BTreeMap::<_, BTreeMap<_, _>>::new();
         for (case, root) in examples {
             for (pointer, message) in structs(&case.object, root, "") {
                 for field in fields(&message) {
                     let value = &case.object.pointer(&pointer).unwrap()[field.json_name()];
                     let values = known.entry(field.full_name().to_owned()).or_default();
-                    if !value.is_null() && value.to_string().len() < 600 && !values.contains(value) {
-                        values.push(value.clone());
+                    if !value.is_null() && value.to_string().len() < 600 {
+                        values.entry(draw::seed_of(value)).or_insert_with(|| value.clone());
                     }
                 }
             }
         }
-        Self { rng: Rng::with_seed(seed), release: Release::default(), known }
+        Self { rng: Rng::with_seed(seed), seed, release: Release::default(), known }
+    }
+
+    /// Makes the next changes depend on this identity, and not on the changes before them.
+    pub fn reseed(&mut self, identity: impl Hash) {
+        self.rng.seed(draw::seed_of((self.seed, identity)));
     }
 
     /// A copy of the object with one field set, changed, grown or removed.
@@ -124,7 +130,8 @@ impl Mutator {
     }
 
     fn value(&mut self, field: &FieldDescriptor, depth: usize) -> Value {
-        let known = self.known.get(field.full_name()).and_then(|values| self.rng.choice(values)).cloned();
+        let (draw, values) = (self.rng.u64(..), self.known.get(field.full_name()).into_iter().flatten());
+        let known = values.min_by_key(|(hash, _)| draw::rank(draw, hash)).map(|(_, value)| value.clone());
         // Inside a made-up struct known values are likelier, so that the struct gets past its first rules.
         if let Some(known) = known.filter(|_| self.rng.f32() < if depth == 0 { 0.5 } else { 0.85 }) {
             return known;
@@ -202,8 +209,28 @@ fn fields(message: &MessageDescriptor) -> Vec<FieldDescriptor> {
     message.fields().filter(|field| !left_alone.contains(&field.json_name())).collect()
 }
 
-/// Each struct inside a value, as its JSON pointer and its type.
+/// Each struct that a mutation may change, as its JSON pointer and its type.
 fn structs(value: &Value, message: &MessageDescriptor, pointer: &str) -> Vec<(String, MessageDescriptor)> {
+    structs_below(value, message, pointer, fields)
+}
+
+/// Each field that a built-in object has a value for.
+pub fn written_fields(object: &Value) -> Vec<FieldDescriptor> {
+    let all = |message: &MessageDescriptor| message.fields().collect();
+    let structs = message_for(object).map_or_else(Vec::new, |root| structs_below(object, &root, "", all));
+    let written = |(pointer, message): (String, MessageDescriptor)| {
+        let keys = object.pointer(&pointer).unwrap().as_object().unwrap().keys();
+        keys.filter_map(move |key| message.get_field_by_json_name(key))
+    };
+    structs.into_iter().flat_map(written).collect()
+}
+
+fn structs_below(
+    value: &Value,
+    message: &MessageDescriptor,
+    pointer: &str,
+    fields: fn(&MessageDescriptor) -> Vec<FieldDescriptor>,
+) -> Vec<(String, MessageDescriptor)> {
     if !value.is_object() || message.package_name() == "google.protobuf" {
         return Vec::new();
     }
@@ -211,7 +238,7 @@ fn structs(value: &Value, message: &MessageDescriptor, pointer: &str) -> Vec<(St
     for field in fields(message) {
         let Kind::Message(inner) = item_kind(&field) else { continue };
         let mut visit = |value, below: &str| {
-            found.extend(structs(value, &inner, &format!("{pointer}/{}{below}", field.json_name())))
+            found.extend(structs_below(value, &inner, &format!("{pointer}/{}{below}", field.json_name()), fields))
         };
         match &value[field.json_name()] {
             Value::Array(items) => items.iter().enumerate().for_each(|(index, item)| visit(item, &format!("/{index}"))),

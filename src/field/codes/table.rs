@@ -120,8 +120,8 @@ codes! {
     warning "name-not-dns-label": "The name becomes part of host names, but is no DNS label.",
         pod("").named("web.v2").mend("web.v2", "web-v2");
     warning "negative-grace-period": "terminationGracePeriodSeconds is negative.",
-        object("v1 PodTemplate", "template: {spec: {terminationGracePeriodSeconds: -1, containers: [{name: web, image: nginx}]}}")
-            .mend("-1", "0");
+        object("v1 PodTemplate", "template:\n  spec:\n    terminationGracePeriodSeconds: -1")
+            .and("    containers: [{name: web, image: nginx}]").mend("-1", "0");
     warning "new-default": "In an upgrade, a field that is not written gets a new default.",
         workload("StatefulSet", "", "").upgrade("1.36", "1.37")
             .mend("  selector", "  updateStrategy: {rollingUpdate: {maxUnavailable: 1}}\n  selector");
@@ -181,6 +181,7 @@ codes! {
         config_map("").file(".kubeverdict.yaml", "version: 1\nignore: [{code: invalid, reason: Mended long ago.}]\n")
             .mend("{code: invalid, reason: Mended long ago.}", "");
     warning "upper-case-driver": "A ResourceSlice's driver has a capital letter.",
-        object("resource.k8s.io/v1 ResourceSlice", "spec: {driver: GPU.example.com, allNodes: true, pool: {name: a, resourceSliceCount: 1}}")
+        object("resource.k8s.io/v1 ResourceSlice", "spec:\n  driver: GPU.example.com")
+            .and("  allNodes: true\n  pool: {name: a, resourceSliceCount: 1}")
             .args("--kubernetes-version 1.35").mend("GPU", "gpu");
 }

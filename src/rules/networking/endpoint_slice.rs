@@ -56,6 +56,13 @@ impl Kind for EndpointSlice {
         }
     }
 
+    /// A change of labels starts a generation too.
+    fn canonicalize(&mut self, old: Option<&Self>) {
+        if let Some(old) = old.filter(|old| self.metadata.labels != old.metadata.labels) {
+            self.metadata.generation = old.metadata.generation.saturating_add(1);
+        }
+    }
+
     fn validate(&self, e: &mut Errors, _: &Context) {
         all_but_endpoints(e, self);
         endpoints(e, self);

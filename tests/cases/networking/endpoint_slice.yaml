@@ -9,6 +9,10 @@ cases:
   - name: defaults
     contains: {ports: [{name: "", protocol: TCP}], metadata: {generation: 1}}
     warnings: []
+  - name: a change of labels starts a generation
+    old: {}
+    object: {metadata: {labels: {tier: gold}}}
+    contains: {metadata: {generation: 2}}
   - name: the address type is required
     object: {addressType: null}
     errors: [addressType Required]

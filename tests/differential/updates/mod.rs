@@ -11,11 +11,12 @@ use serde_json::{Value, json};
 use crate::{
     apiserver::Setup,
     compare::Probe,
+    known,
     reference::{Reference, requests},
     support::{
         self,
         cases::{Case, Patch},
-        mutate,
+        draw, mutate,
     },
     tally::Tally,
 };
@@ -23,6 +24,8 @@ use send::Cluster;
 use twist::Twister;
 
 const PROBES_PER_OBJECT: usize = 8;
+/// How many objects of its kind lend values to the probes of one object.
+const RELATIVES: usize = 4;
 /// The server would call out for them, or its own controllers write to them while they are probed.
 const LEFT_OUT: &[&str] =
     &["APIService", "CustomResourceDefinition", "FlowSchema", "Namespace", "PriorityLevelConfiguration", "ServiceCIDR"];
@@ -56,6 +59,7 @@ fn updates_agree_with_each_api_server() {
         definitions.iter().for_each(|path| cluster.reference.install(path));
         let run = Run { engine: support::engine_with(&definitions), cluster };
 
+        failures.extend(known::stale_entries(&setup, |case| sends(&case).then(|| run.replay(&[case]))));
         let mut report = |what: String, tally: Tally| {
             println!("{setup}, {what}: {tally}");
             failures.extend(tally.failure().map(|failure| format!("{setup}, {what}: {failure}")));
@@ -75,6 +79,11 @@ fn updates_agree_with_each_api_server() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// Whether a case is of the sort that only this part can send.
+pub fn sends(case: &Case) -> bool {
+    case.patch.is_some() || case.options["apply"].is_string() || !["", "status"].contains(&&*case.subresource)
 }
 
 struct Run {
@@ -150,12 +159,18 @@ impl Run {
             Topic::PodParts => kin[0].object["kind"] == "Pod",
             _ => true,
         });
-        let weighted: Vec<_> = fitting.flat_map(|kin| vec![kin; kin.len().isqrt()]).collect();
+        let tickets: Vec<_> = fitting.flat_map(|kin| (0..kin.len().isqrt()).map(move |ticket| (kin, ticket))).collect();
         let mut tally = Tally::default();
-        for _ in 0..probes.div_ceil(PROBES_PER_OBJECT) {
-            let kin = *twister.rng().choice(&weighted).unwrap();
-            let parent = *twister.rng().choice(kin).unwrap();
-            let kin: Vec<_> = kin.iter().map(|case| &case.object).collect();
+        for round in 0..probes.div_ceil(PROBES_PER_OBJECT) {
+            twister.reseed((topic as u8, round));
+            let draw = twister.rng().u64(..);
+            let rank = |(kin, ticket): &&(&Vec<&Case>, usize)| {
+                draw::rank(draw, (&kin[0].object["apiVersion"], &kin[0].object["kind"], ticket))
+            };
+            let mut kin = tickets.iter().min_by_key(rank).unwrap().0.clone();
+            kin.sort_by_cached_key(|case| draw::rank(draw, &case.name));
+            let parent = kin[0];
+            let kin: Vec<_> = kin.iter().take(1 + RELATIVES).map(|case| &case.object).collect();
             let side = match topic {
                 Topic::ServerSide | Topic::TwoManagers => json!("APPLY_SERVER_SIDE"),
                 Topic::ClientSide => json!("APPLY_CLIENT_SIDE"),
@@ -177,7 +192,8 @@ impl Run {
             } else if plain.options["apply"].is_null() && twister.rng().bool() {
                 old = stored.clone();
             }
-            for _ in 0..PROBES_PER_OBJECT {
+            for index in 0..PROBES_PER_OBJECT {
+                twister.reseed((draw, &parent.name, index));
                 let case = Case { old: Some(old.clone()), ..plain.clone() };
                 self.compare(&mut tally, &probe(topic, case, &stored, &kin, twister));
             }

@@ -79,6 +79,13 @@ impl Cluster {
         {
             *record = crate::compare::UNKNOWN.into();
         }
+        // The server counted from 1 when it stored a dump that shows no generation.
+        let is_uncounted = |old: &Value| old["metadata"]["uid"].is_string() && old["metadata"]["generation"].is_null();
+        if case.old.as_ref().is_some_and(is_uncounted)
+            && let Some(generation) = answer.body.pointer_mut("/metadata/generation")
+        {
+            *generation = crate::compare::UNKNOWN.into();
+        }
         Some(answer)
     }
 

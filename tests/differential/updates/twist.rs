@@ -40,6 +40,10 @@ impl Twister {
         Self(Mutator::new(seed, examples))
     }
 
+    pub fn reseed(&mut self, identity: impl std::hash::Hash) {
+        self.0.reseed(identity);
+    }
+
     pub fn rng(&mut self) -> &mut Rng {
         &mut self.0.rng
     }

@@ -76,7 +76,8 @@ pub struct EngineSource {
 pub fn run(source: EngineSource, config: Config) -> Result<(), StartError> {
     let Config { listen, http_listen, threads, shadow_version, guard, limits, timeouts, tls, .. } = config;
     let threads = threads.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-    let telemetry = Telemetry::install(config.log_level, config.log_format)?;
+    let metrics = Metrics::install(shadow_version)?;
+    let _telemetry = Telemetry::install(config.log_level, config.log_format, metrics.dropped_log_lines.clone())?;
     let state: Shared = Box::leak(Box::new(State {
         engine: ArcSwap::default(),
         tls: ArcSwapOption::empty(),
@@ -86,7 +87,7 @@ pub fn run(source: EngineSource, config: Config) -> Result<(), StartError> {
         timeouts,
         load: Load::default(),
         pool: Pool::new(threads),
-        metrics: Metrics::install(shadow_version)?,
+        metrics,
         lifecycle: Lifecycle::default(),
     }));
     layers::report_panics(state);
@@ -109,10 +110,8 @@ pub fn run(source: EngineSource, config: Config) -> Result<(), StartError> {
         tokio::spawn(state.metrics.keep_up());
         stop.await;
         state.lifecycle.drain(timeouts).await;
-        Ok::<_, StartError>(())
-    })?;
-    telemetry.flush();
-    Ok(())
+        Ok(())
+    })
 }
 
 fn engine_files(state: Shared, source: EngineSource) -> Result<FileSet, StartError> {

@@ -108,13 +108,37 @@ async fn the_debug_log_has_a_line_per_call() {
     let server = Server::start(&["--log-level", "debug", "--log-format", "json"]).await;
     let headers = [("x-request-id", "order-17"), TRACEPARENT];
     server.grpc().await.call_with("Validate", &headers, &request(INVALID)).await.only().await.unwrap();
-    let log = server.log();
+    let has_ended = |log: &String| log.contains("call ended") && log.ends_with('\n');
+    let log = eventually("the line", async || Some(server.log()).filter(has_ended)).await;
     let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let span = &lines.iter().find(|line| line["message"] == "call ended").unwrap()["span"];
     assert_eq!(
         ["method", "request_id", "trace_id", "kind", "outcome", "code"].map(|field| &span[field]),
         ["Validate", "order-17", TRACE_ID, "ConfigMap", "invalid", "OK"]
     );
+}
+
+#[tokio::test]
+async fn a_log_that_nobody_reads_holds_up_neither_calls_nor_the_exit() {
+    // More lines than the pipe and the queue hold together.
+    const CALLS: usize = 6000;
+    for is_closed in [false, true] {
+        let (mut server, pipe) = Server::with_piped_log(&["--log-level", "debug"]);
+        let _unread = (!is_closed).then_some(pipe);
+        let mut client = server.http().await;
+        for _ in 0..if is_closed { 1 } else { CALLS } {
+            assert_eq!(client.get("/nothing").await.status(), 404);
+        }
+        assert_eq!(client.post("/v1/validate", VALID).await.status(), 200);
+        let dropped = async || {
+            let metrics = server.metrics().await;
+            let count = metrics.lines().find_map(|line| line.strip_prefix("kubeverdict_dropped_log_lines_total "));
+            (count.unwrap() != "0").then_some(())
+        };
+        eventually("a dropped line", dropped).await;
+        server.terminate();
+        assert!(server.exit_status().await.success());
+    }
 }
 
 #[tokio::test]

@@ -2,8 +2,9 @@
 
 use std::{
     fs,
+    io::{BufRead, BufReader},
     net::SocketAddr,
-    process::{Child, Command, ExitStatus},
+    process::{Child, ChildStderr, Command, ExitStatus, Stdio},
     time::{Duration, Instant},
 };
 
@@ -48,6 +49,13 @@ pub fn failure_of(mut command: Command) -> String {
     String::from_utf8(output.stderr).unwrap()
 }
 
+/// Those of both ports, once the log has its first line.
+fn addresses_in(log: &str) -> Option<[SocketAddr; 2]> {
+    let address = regex::Regex::new(r"127\.0\.0\.1:\d+").unwrap();
+    let addresses: Vec<_> = address.find_iter(log).map(|found| found.as_str().parse().unwrap()).collect();
+    addresses.try_into().ok().filter(|_| log.ends_with('\n'))
+}
+
 pub struct Server {
     process: Process,
     pub grpc_address: SocketAddr,
@@ -73,15 +81,23 @@ impl Server {
     pub async fn spawn(command: &mut Command) -> Self {
         let log = NamedTempFile::new().unwrap();
         let mut process = Process { child: command.stderr(log.reopen().unwrap()).spawn().unwrap(), log };
-        let address = regex::Regex::new(r"127\.0\.0\.1:\d+").unwrap();
         let [grpc_address, http_address] = eventually("the start", async || {
             let log = fs::read_to_string(&process.log).unwrap();
             assert!(process.child.try_wait().unwrap().is_none(), "the server ended: {log}");
-            let addresses: Vec<_> = address.find_iter(&log).map(|found| found.as_str().parse().unwrap()).collect();
-            addresses.try_into().ok().filter(|_| log.ends_with('\n'))
+            addresses_in(&log)
         })
         .await;
         Self { process, grpc_address, http_address }
+    }
+
+    /// A server whose log goes to a pipe, of which only the first line is read.
+    pub fn with_piped_log(flags: &[&str]) -> (Self, ChildStderr) {
+        let child = command(flags).stderr(Stdio::piped()).spawn().unwrap();
+        let mut process = Process { child, log: NamedTempFile::new().unwrap() };
+        let (mut pipe, mut line) = (BufReader::new(process.child.stderr.take().unwrap()), String::new());
+        pipe.read_line(&mut line).unwrap();
+        let [grpc_address, http_address] = addresses_in(&line).unwrap();
+        (Self { process, grpc_address, http_address }, pipe.into_inner())
     }
 
     /// A new HTTP/2 connection to the gRPC port.

@@ -35,6 +35,7 @@ const SHED: &str = "kubeverdict_shed_total";
 const UNJUDGED: &str = "kubeverdict_unjudged_total";
 const SHADOW_REFUSALS: &str = "kubeverdict_shadow_refusals_total";
 const PANICS: &str = "kubeverdict_panics_total";
+const DROPPED_LOG_LINES: &str = "kubeverdict_dropped_log_lines_total";
 const BUILD_INFO: &str = "kubeverdict_build_info";
 
 const DURATION_BUCKETS: [f64; 19] = [
@@ -62,6 +63,7 @@ pub struct Metrics {
     pub shed_bytes: Counter,
     pub shed_connections: Counter,
     pub panics: Counter,
+    pub dropped_log_lines: Counter,
 }
 
 struct OfKind {
@@ -82,6 +84,7 @@ impl Metrics {
         describe_counter!(UNJUDGED, "Requests on which the guard had no verdict, by the reason.");
         describe_counter!(SHADOW_REFUSALS, "Accepted objects that --shadow-version would refuse, by kind.");
         describe_counter!(PANICS, "Panics. Each cost one call or stream item.");
+        describe_counter!(DROPPED_LOG_LINES, "Lines of the log that standard error did not take in time.");
         describe_gauge!(BUILD_INFO, "Always 1, with the version of the program as a label.");
         gauge!(BUILD_INFO, "version" => env!("CARGO_PKG_VERSION")).set(1);
         files::describe();
@@ -104,6 +107,7 @@ impl Metrics {
             shed_bytes: counter!(SHED, "limit" => "bytes"),
             shed_connections: counter!(SHED, "limit" => "connections"),
             panics: counter!(PANICS),
+            dropped_log_lines: counter!(DROPPED_LOG_LINES),
         };
         for method in Method::ALL {
             for code in ALERTED_CODES {

@@ -3,6 +3,9 @@
 #[cfg(feature = "server")]
 #[path = "build/api.rs"]
 mod api;
+#[cfg(feature = "server")]
+#[path = "build/envoy.rs"]
+mod envoy;
 #[path = "build/fields.rs"]
 mod fields;
 #[path = "build/gates.rs"]
@@ -27,6 +30,8 @@ fn main() -> Result<()> {
     fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
     #[cfg(feature = "server")]
     api::generate(compiler.file_descriptor_set())?;
+    #[cfg(feature = "server")]
+    envoy::generate()?;
 
     let pool = compiler.descriptor_pool();
     let resource = pool.get_message_by_name("kubeverdict.v1.Resource").ok_or("the protos lack Resource")?;

@@ -2,13 +2,15 @@
 
 use std::{net::TcpListener, thread};
 
-use envoy_types::pb::{
-    envoy::service::auth::v3::{CheckRequest, CheckResponse, authorization_server::*},
-    google::rpc,
-};
 use tonic::{Request, Response, Result, Status, Streaming, transport::server::TcpIncoming};
 
 use crate::load::api::{self, validation_service_server::*};
+use generated::envoy::service::auth::v3::{CheckRequest, CheckResponse, CheckStatus, authorization_server::*};
+
+#[allow(clippy::all, dead_code, reason = "generated")]
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/envoy.rs"));
+}
 
 /// The first arguments that make the benchmark's program one of these servers.
 pub const VALIDATOR: &str = "serve-empty";
@@ -38,7 +40,7 @@ struct Empty;
 #[tonic::async_trait]
 impl Authorization for Empty {
     async fn check(&self, _: Request<CheckRequest>) -> Result<Response<CheckResponse>> {
-        Ok(Response::new(CheckResponse { status: Some(rpc::Status::default()), ..CheckResponse::default() }))
+        Ok(Response::new(CheckResponse { status: Some(CheckStatus::default()), ..CheckResponse::default() }))
     }
 }
 

@@ -2,21 +2,6 @@
 
 use std::fs;
 
-use envoy_types::pb::envoy::{
-    config::core::v3::{HeaderMap, HeaderValue, HeaderValueOption},
-    service::{
-        auth::v3::{
-            AttributeContext, CheckRequest,
-            attribute_context::{self, HttpRequest},
-            authorization_client::AuthorizationClient,
-            check_response::HttpResponse,
-        },
-        ext_proc::v3::{
-            HttpBody, HttpHeaders, ProcessingRequest, external_processor_client::ExternalProcessorClient,
-            processing_request::Request as Part, processing_response::Response as Reply,
-        },
-    },
-};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
@@ -26,6 +11,25 @@ use crate::{
     manifests::{STRICT_NAMESPACE, VALID},
     process::Server,
 };
+use generated::envoy::{
+    http::{HeaderMap, HeaderValue, HeaderValueOption},
+    service::{
+        auth::v3::{
+            AttributeContext, CheckRequest, HttpRequest, RequestAttributes, authorization_client::AuthorizationClient,
+            check_response::HttpResponse,
+        },
+        ext_proc::v3::{
+            HttpBody, HttpHeaders, ProcessingRequest, external_processor_client::ExternalProcessorClient,
+            processing_request::Request as Part, processing_response::Response as Reply,
+        },
+    },
+};
+
+/// The server's own declarations. `scripts/interop-cluster` holds them against a real Envoy.
+#[allow(clippy::all, dead_code, reason = "generated")]
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/envoy.rs"));
+}
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -106,8 +110,8 @@ impl Case {
             raw_body: body.into(),
             ..Default::default()
         };
-        let request = Some(attribute_context::Request { http: Some(http), time: None });
-        let request = CheckRequest { attributes: Some(AttributeContext { request, ..Default::default() }) };
+        let request = Some(RequestAttributes { http: Some(http) });
+        let request = CheckRequest { attributes: Some(AttributeContext { request }) };
         let answer = AuthorizationClient::new(server.channel().await).check(request).await.unwrap().into_inner();
         match (answer.status.unwrap().code, answer.http_response.unwrap()) {
             (0, HttpResponse::OkResponse(passed)) => Answer::of_envoy(200, b"", &passed.response_headers_to_add),
@@ -120,14 +124,16 @@ impl Case {
 
     async fn process(&self, server: &Server) -> Answer {
         let (method, target, media, body) = self.parts();
-        let header =
-            |(key, value): (&str, &str)| HeaderValue { key: key.into(), value: "".into(), raw_value: value.into() };
+        let header = |(key, value): (&str, &str)| HeaderValue {
+            key: key.into(),
+            value: "".into(),
+            raw_value: value.to_owned().into(),
+        };
         let headers = [(":method", method), (":path", target), ("content-type", media)].map(header).into();
-        let head =
-            HttpHeaders { headers: Some(HeaderMap { headers }), end_of_stream: body.is_empty(), ..Default::default() };
+        let head = HttpHeaders { headers: Some(HeaderMap { headers }), end_of_stream: body.is_empty() };
         let parts = [
             Part::RequestHeaders(head),
-            Part::RequestBody(HttpBody { body: body.into(), end_of_stream: !self.is_cut, ..Default::default() }),
+            Part::RequestBody(HttpBody { body: body.into(), end_of_stream: !self.is_cut }),
             Part::ResponseHeaders(HttpHeaders::default()),
         ];
         let parts = parts.map(|part| ProcessingRequest { request: Some(part), ..Default::default() });

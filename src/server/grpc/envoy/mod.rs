@@ -3,17 +3,21 @@
 mod authorization;
 mod processor;
 
-use envoy_types::pb::envoy::{
-    config::core::v3::{HeaderMap, HeaderValue, HeaderValueOption, header_value_option::HeaderAppendAction},
-    service::{
-        auth::v3::authorization_server::AuthorizationServer,
-        ext_proc::v3::external_processor_server::ExternalProcessorServer,
-    },
-    r#type::v3::HttpStatus,
-};
+#[allow(clippy::enum_variant_names, reason = "the names are Envoy's")]
+mod generated {
+    include!(concat!(env!("OUT_DIR"), "/envoy.rs"));
+}
+
 use http::StatusCode;
 
 use crate::server::Shared;
+use generated::envoy::{
+    http::{HeaderAppendAction, HeaderMap, HeaderValue, HeaderValueOption, HttpStatus},
+    service::{
+        auth::v3::{self as auth, authorization_server::AuthorizationServer},
+        ext_proc::v3::{self as ext_proc, external_processor_server::ExternalProcessorServer},
+    },
+};
 
 /// Room for the largest request that an API server takes. These messages are decoded on the I/O threads.
 const MAX_MESSAGE_BYTES: usize = 4 << 20;
@@ -28,7 +32,7 @@ pub fn processor(state: Shared) -> ExternalProcessorServer<Guard> {
     ExternalProcessorServer::new(Guard(state)).max_decoding_message_size(MAX_MESSAGE_BYTES)
 }
 
-/// Empty when there is none. Envoy fills one of a header's two values, depending on its version and settings.
+/// Empty when there is none.
 fn header<'a>(headers: Option<&'a HeaderMap>, name: &str) -> &'a str {
     match headers.and_then(|map| map.headers.iter().find(|header| header.key == name)) {
         Some(header) if header.value.is_empty() => str::from_utf8(&header.raw_value).unwrap_or_default(),
@@ -46,12 +50,10 @@ fn headers_of(
     let option = |name: &str, value, is_added: bool| {
         let action =
             if is_added { HeaderAppendAction::AppendIfExistsOrAdd } else { HeaderAppendAction::OverwriteIfExistsOrAdd };
-        #[expect(deprecated, reason = "Envoy reads only `append` in some places")]
         HeaderValueOption {
             header: Some(header(name.to_owned(), value)),
-            append: is_added.then_some(envoy_types::pb::google::protobuf::BoolValue { value: true }),
+            append: is_added.then_some(true),
             append_action: action.into(),
-            keep_empty_value: false,
         }
     };
     let content_type = is_refusal.then(|| option("content-type", "application/json".to_owned(), false));

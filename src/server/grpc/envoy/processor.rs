@@ -5,22 +5,22 @@
 
 use std::time::Instant;
 
-use envoy_types::pb::envoy::{
-    config::core::v3::HeaderValue,
-    extensions::filters::http::ext_proc::v3::processing_mode::BodySendMode,
-    service::ext_proc::v3::{
-        BodyResponse, CommonResponse, HeaderMutation, HeadersResponse, HttpBody, HttpHeaders, ImmediateResponse,
-        ProcessingRequest, ProcessingResponse, TrailersResponse, external_processor_server::ExternalProcessor,
-        processing_request::Request as Part, processing_response::Response as Reply,
-    },
-};
 use futures_util::{
     StreamExt,
     stream::{BoxStream, try_unfold},
 };
 use tonic::{Request, Response, Status, Streaming};
 
-use super::{Guard, header, headers_of, http_status};
+use super::{
+    Guard, HeaderValue,
+    ext_proc::{
+        BodyResponse, BodySendMode, CommonResponse, HeaderMutation, HeadersResponse, HttpBody, HttpHeaders,
+        ImmediateResponse, ProcessingRequest, ProcessingResponse, TrailersResponse,
+        external_processor_server::ExternalProcessor, processing_request::Request as Part,
+        processing_response::Response as Reply,
+    },
+    header, headers_of, http_status,
+};
 use crate::{
     engine::Write,
     server::{
@@ -56,7 +56,7 @@ impl ExternalProcessor for Guard {
             let Some(message) = next_item(&call, &mut parts).await? else { return Ok(None) };
             call.deadline = Instant::now() + call.state.timeouts.timeout;
             let (reply, stage) = step(&call, stage, message).await?;
-            Ok(Some((ProcessingResponse { response: Some(reply), ..Default::default() }, (call, parts, stage))))
+            Ok(Some((ProcessingResponse { response: Some(reply) }, (call, parts, stage))))
         });
         Ok(Response::new(replies.boxed()))
     }
@@ -68,7 +68,7 @@ async fn step(call: &Call, stage: Stage, message: ProcessingRequest) -> Result<(
         matches!(config.request_body_mode(), BodySendMode::Buffered | BodySendMode::BufferedPartial)
     });
     Ok(match (stage, message.request) {
-        (Stage::Head, Some(Part::RequestHeaders(HttpHeaders { headers, end_of_stream, .. }))) => {
+        (Stage::Head, Some(Part::RequestHeaders(HttpHeaders { headers, end_of_stream }))) => {
             let header = |name| header(headers.as_ref(), name);
             let go_on = Reply::RequestHeaders(HeadersResponse::default());
             let unjudged = |reason| guard::without_verdict(call.state, reason);
@@ -78,16 +78,16 @@ async fn step(call: &Call, stage: Stage, message: ProcessingRequest) -> Result<(
                 Ok(write) => (go_on, Stage::Body(write, header("content-length").parse().ok())),
             }
         }
-        (Stage::Body(write, announced), Some(Part::RequestBody(HttpBody { body, end_of_stream, .. }))) => {
+        (Stage::Body(write, announced), Some(Part::RequestBody(HttpBody { body, end_of_stream }))) => {
             let is_whole = announced.map_or(end_of_stream, |len| len == body.len());
-            let decision = guard::decide(call, write, is_whole.then(|| body.into())).await?;
+            let decision = guard::decide(call, write, is_whole.then_some(body)).await?;
             carry_out(decision, Reply::RequestBody(BodyResponse::default()))
         }
         (stage @ Stage::Answer(_), Some(Part::RequestTrailers(_))) => {
             (Reply::RequestTrailers(TrailersResponse::default()), stage)
         }
         (Stage::Answer(warnings), Some(Part::ResponseHeaders(_))) => {
-            let response = Some(CommonResponse { header_mutation: mutation(false, warnings), ..Default::default() });
+            let response = Some(CommonResponse { header_mutation: mutation(false, warnings) });
             (Reply::ResponseHeaders(HeadersResponse { response }), Stage::Nothing)
         }
         _ => {
@@ -100,11 +100,8 @@ async fn step(call: &Call, stage: Stage, message: ProcessingRequest) -> Result<(
 fn carry_out(Decision { refusal, warnings }: Decision, go_on: Reply) -> (Reply, Stage) {
     match refusal {
         Some((status, body)) => {
-            let (status, headers, body) = (http_status(status), mutation(true, warnings), body.into_bytes());
-            (
-                Reply::ImmediateResponse(ImmediateResponse { status, headers, body, ..Default::default() }),
-                Stage::Nothing,
-            )
+            let (status, headers, body) = (http_status(status), mutation(true, warnings), body.into());
+            (Reply::ImmediateResponse(ImmediateResponse { status, headers, body }), Stage::Nothing)
         }
         None if warnings.is_empty() => (go_on, Stage::Nothing),
         None => (go_on, Stage::Answer(warnings)),
@@ -112,6 +109,6 @@ fn carry_out(Decision { refusal, warnings }: Decision, go_on: Reply) -> (Reply, 
 }
 
 fn mutation(is_refusal: bool, warnings: Vec<String>) -> Option<HeaderMutation> {
-    let header = |key, value: String| HeaderValue { key, value: String::new(), raw_value: value.into_bytes() };
-    Some(HeaderMutation { set_headers: headers_of(is_refusal, warnings, header), remove_headers: Vec::new() })
+    let header = |key, value: String| HeaderValue { key, value: String::new(), raw_value: value.into() };
+    Some(HeaderMutation { set_headers: headers_of(is_refusal, warnings, header) })
 }

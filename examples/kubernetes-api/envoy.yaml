@@ -27,11 +27,11 @@ static_resources:
                 # For watches, exec and port-forward.
                 stream_idle_timeout: 0s
                 upgrade_configs: &upgrades [{upgrade_type: websocket}, {upgrade_type: SPDY/3.1}]
-                route_config: &routes
+                route_config:
                   virtual_hosts:
                     - name: kubernetes
                       domains: ["*"]
-                      routes: [{match: {prefix: /}, route: {cluster: kubernetes, timeout: 0s}}]
+                      routes: [&all {match: {prefix: /}, route: &kubernetes {cluster: kubernetes, timeout: 0s}}]
                 http_filters:
                   - name: kubeverdict
                     typed_config:
@@ -58,7 +58,19 @@ static_resources:
                 stat_prefix: ext_authz_grpc
                 stream_idle_timeout: 0s
                 upgrade_configs: *upgrades
-                route_config: *routes
+                route_config: &ext_authz_routes
+                  virtual_hosts:
+                    - name: kubernetes
+                      domains: ["*"]
+                      routes:
+                        # What follows an upgrade is no body, and never ends, so the filter must not wait for it.
+                        - match: {prefix: /, headers: [{name: upgrade, present_match: true}]}
+                          route: *kubernetes
+                          typed_per_filter_config:
+                            kubeverdict:
+                              "@type": type.googleapis.com/envoy.extensions.filters.http.ext_authz.v3.ExtAuthzPerRoute
+                              check_settings: {disable_request_body_buffering: true}
+                        - *all
                 http_filters:
                   - name: kubeverdict
                     typed_config:
@@ -80,7 +92,7 @@ static_resources:
                 stat_prefix: ext_authz_http
                 stream_idle_timeout: 0s
                 upgrade_configs: *upgrades
-                route_config: *routes
+                route_config: *ext_authz_routes
                 http_filters:
                   - name: kubeverdict
                     typed_config:

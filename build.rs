@@ -29,7 +29,7 @@ fn main() -> Result<()> {
     compiler.include_imports(true).include_source_info(true).open_file("kubeverdict/v1/service.proto")?;
     fs::write(out.join("descriptors.bin"), compiler.encode_file_descriptor_set())?;
     #[cfg(feature = "server")]
-    api::generate(compiler.file_descriptor_set())?;
+    api::generate(compiler.file_descriptor_set(), &out)?;
     #[cfg(feature = "server")]
     envoy::generate()?;
 

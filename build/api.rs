@@ -1,5 +1,7 @@
 //! The service and its own messages, through tonic and prost.
 
+use std::{fs, path::Path};
+
 use heck::ToSnakeCase;
 use prost_types::{FileDescriptorSet, ServiceDescriptorProto, field_descriptor_proto::Type};
 use tonic_build::manual;
@@ -10,7 +12,7 @@ use crate::Result;
 ///
 /// A message and bytes are the same on the wire. The engine reads those bytes with the decoder that reads text, so
 /// limits apply before anything is allocated, and the two forms cannot disagree.
-pub fn generate(mut files: FileDescriptorSet) -> Result<()> {
+pub fn generate(mut files: FileDescriptorSet, out: &Path) -> Result<()> {
     files.file.retain(|file| file.package() == "kubeverdict.v1" && !file.name().ends_with("resource.proto"));
     let messages = files.file.iter_mut().flat_map(|file| &mut file.message_type);
     for field in messages.flat_map(|message| &mut message.field) {
@@ -22,6 +24,7 @@ pub fn generate(mut files: FileDescriptorSet) -> Result<()> {
     }
     let services: Vec<_> = files.file.iter().flat_map(|file| &file.service).map(service).collect();
     manual::Builder::new().build_client(false).compile(&services);
+    fs::write(out.join("unary.rs"), unary_dispatch(files.file.iter().flat_map(|file| &file.service)))?;
     // The stock service that comes with the messages is the benchmark's baseline.
     tonic_prost_build::configure().build_client(false).bytes(".").compile_fds(files)?;
     Ok(())
@@ -47,4 +50,19 @@ fn service(descriptor: &ServiceDescriptorProto) -> manual::Service {
         service = service.method(method.build());
     }
     service.build()
+}
+
+/// A function that calls a unary handler by its name, so that Connect serves a new RPC with no code of its own.
+fn unary_dispatch<'a>(services: impl Iterator<Item = &'a ServiceDescriptorProto>) -> String {
+    let rpcs = services.flat_map(|it| &it.method).filter(|rpc| !rpc.client_streaming() && !rpc.server_streaming());
+    let arms = rpcs.map(|rpc| {
+        let (name, handler) = (rpc.name(), rpc.name().to_snake_case());
+        format!("{name:?} => Some(service.{handler}(request.map(Encoded::from)).await?.into_inner().bytes),\n")
+    });
+    format!(
+        "async fn dispatch(service: Validation, name: &str, request: Request<Bytes>) -> Result<Option<Bytes>, Status> {{
+            Ok(match name {{\n{} _ => None }})
+        }}",
+        arms.collect::<String>()
+    )
 }

@@ -136,5 +136,10 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()>
 
 /// For what concerns the whole run, and no object.
 fn warn(why: impl Display) {
+    // The service has a log, which never blocks a reload.
+    #[cfg(feature = "server")]
+    if tracing::dispatcher::has_been_set() {
+        return tracing::warn!("{why}");
+    }
     writeln!(io::stderr(), "warning: {why}").ok();
 }

@@ -6,11 +6,7 @@ use http::Extensions;
 use tonic::Status;
 use tracing::Span;
 
-use super::{
-    Shared,
-    layers::{Deadline, deadline_exceeded, internal_error},
-    shedding::{Permit, over_limit},
-};
+use super::{Shared, failure::internal_error, layers::Deadline, shedding::Permit};
 use crate::{Bundle, Options, Outcome, RequestError, Verdict, interrupt};
 
 #[derive(Clone)]
@@ -88,14 +84,4 @@ impl Call {
 /// What the engine said, unless it was interrupted, which makes that worthless.
 pub fn uninterrupted<T>(answer: Result<T, RequestError>) -> Result<T, RequestError> {
     if interrupt::is_due_now() { Err(RequestError::DeadlineExceeded) } else { answer }
-}
-
-impl From<RequestError> for Status {
-    fn from(error: RequestError) -> Self {
-        match error {
-            RequestError::Invalid(why) => Self::invalid_argument(why),
-            RequestError::OverLimit(why) => over_limit(why),
-            RequestError::DeadlineExceeded => deadline_exceeded(),
-        }
-    }
 }

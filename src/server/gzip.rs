@@ -1,12 +1,19 @@
-//! Inflates the requests of both ports, within the limits and, unless they are small, off the I/O threads.
+//! gzip. The requests of both ports are inflated within the limits and, unless they are small, off the I/O threads.
 
 use std::io::Read;
 
 use bytes::Bytes;
-use flate2::bufread::MultiGzDecoder;
+use flate2::{
+    Compression,
+    bufread::{GzEncoder, MultiGzDecoder},
+};
 use tonic::Status;
 
-use super::{call::Call, pool::SMALL_BYTES};
+use super::{
+    call::Call,
+    failure::{internal_error, invalid_request},
+    pool::SMALL_BYTES,
+};
 
 pub async fn inflate(call: &Call, packed: Bytes) -> Result<Bytes, Status> {
     let hold = |call: &Call, bytes: Bytes| call.permit.hold_request(bytes.len()).map(|()| bytes);
@@ -25,6 +32,12 @@ fn inflate_past(limit: usize, packed: &[u8]) -> Result<Bytes, Status> {
     let mut bytes = Vec::new();
     match MultiGzDecoder::new(packed).take((limit as u64).saturating_add(1)).read_to_end(&mut bytes) {
         Ok(_) => Ok(bytes.into()),
-        Err(_) => Err(Status::invalid_argument("the request is not the gzip that its headers say it is")),
+        Err(_) => Err(invalid_request("the request is not the gzip that its headers say it is")),
     }
+}
+
+pub fn deflate(bytes: &[u8]) -> Result<Vec<u8>, Status> {
+    let mut packed = Vec::new();
+    GzEncoder::new(bytes, Compression::fast()).read_to_end(&mut packed).map_err(|_| internal_error())?;
+    Ok(packed)
 }

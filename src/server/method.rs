@@ -1,9 +1,12 @@
 //! The names of calls in metrics and spans. They are a closed set, so a caller cannot make one up.
 
+use http::{HeaderMap, header::CONTENT_TYPE};
 use tonic::Code;
 
 use super::grpc::proto::SERVICE_NAME;
 
+/// What comes before the name of an RPC in a path, on either port.
+pub const RPC_PREFIX: &str = "/kubeverdict.v1.ValidationService/";
 pub const HTTP_VALIDATE_PATH: &str = "/v1/validate";
 pub const GUARD_PATH: &str = "/v1/guard";
 pub const ADMISSION_REVIEW_PATH: &str = "/v1/admission-review";
@@ -41,7 +44,7 @@ impl Method {
     ];
 
     pub fn of(path: &str) -> Self {
-        let name = path.strip_prefix("/kubeverdict.v1.ValidationService/").unwrap_or(path);
+        let name = path.strip_prefix(RPC_PREFIX).unwrap_or(path);
         if name.strip_prefix(GUARD_PATH).is_some_and(|original| original.starts_with('/')) {
             return Self::Guard;
         }
@@ -73,6 +76,10 @@ impl Method {
             Self::Unknown => "unknown",
         }
     }
+}
+
+pub fn has_grpc_media_type(headers: &HeaderMap) -> bool {
+    headers.get(CONTENT_TYPE).is_some_and(|media| media.as_bytes().starts_with(b"application/grpc"))
 }
 
 /// gRPC's names of its status codes, by number.

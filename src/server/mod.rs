@@ -5,6 +5,7 @@
 
 mod call;
 mod config;
+mod failure;
 mod grpc;
 mod guard;
 mod gzip;
@@ -16,6 +17,7 @@ mod metrics;
 mod net;
 mod pool;
 mod reload;
+mod response;
 mod shedding;
 mod telemetry;
 

@@ -5,15 +5,12 @@ use std::sync::{
     atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use tonic::{Status, metadata::MetadataValue};
+use tonic::Status;
 
-use super::{SMALL_MESSAGE_BYTES, Shared};
-
-/// Marks the RESOURCE_EXHAUSTED of overload, which is worth retrying, from that of a request over a limit.
-pub const RETRY_AFTER: &str = "retry-after";
-
-/// The same for the retry policy of a gRPC client: the milliseconds to wait, or a negative number for never.
-pub const RETRY_PUSHBACK: &str = "grpc-retry-pushback-ms";
+use super::{
+    SMALL_MESSAGE_BYTES, Shared,
+    failure::{over_limit, overloaded},
+};
 
 /// Every core writes it, so it has cache lines of its own.
 #[derive(Default)]
@@ -93,18 +90,4 @@ impl Drop for Share {
             self.state.load.bytes.fetch_sub(held, Relaxed);
         }
     }
-}
-
-fn overloaded(max: usize, what: &str) -> Status {
-    let mut status = Status::resource_exhausted(format!("the server is at its limit of {max} {what}; try again"));
-    status.metadata_mut().insert(RETRY_AFTER, MetadataValue::from_static("1"));
-    status.metadata_mut().insert(RETRY_PUSHBACK, MetadataValue::from_static("1000"));
-    status
-}
-
-/// The refusal of a request that would be refused again.
-pub fn over_limit(why: String) -> Status {
-    let mut status = Status::resource_exhausted(why);
-    status.metadata_mut().insert(RETRY_PUSHBACK, MetadataValue::from_static("-1"));
-    status
 }

@@ -9,11 +9,13 @@ mod client;
 mod manifests;
 mod process;
 
+mod connect;
 mod guard;
 mod http_port;
 mod lifecycle;
 mod limits;
 mod observability;
+mod openapi;
 mod overload;
 mod released;
 mod reload;

@@ -179,6 +179,7 @@ async fn a_stream_keeps_its_order_and_outlives_bad_items() {
     ] {
         let answer = answers.next().await.unwrap();
         assert_eq!(json!([answer["id"], answer["verdict"]["operation"], answer["failure"]["code"]]), expected);
+        assert_eq!(answer["failure"]["reason"] == "INVALID_REQUEST", expected[2] == 3);
     }
     drop(items);
     assert_refused(answers.next().await, Code::Ok, "");

@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     Bundle, Source,
-    server::{call::Call, shedding::over_limit},
+    server::{
+        call::Call,
+        failure::{missing_field, over_limit},
+    },
 };
 
 /// `one_cluster`, `options` and `prune`.
@@ -23,7 +26,7 @@ pub fn judge(call: &Call, request: &Encoded<ValidateBundleRequest>) -> Result<En
     limit_sources(&request.bytes, call.state.limits.max_documents.get())?;
     let request = request.decode()?;
     if request.sources.is_empty() {
-        return Err(Status::invalid_argument("sources is required"));
+        return Err(missing_field("sources"));
     }
     let (sources, old_sources) = (borrow(&request.sources), borrow(&request.old_sources));
     let state_sources = borrow(&request.state_sources);

@@ -10,7 +10,7 @@ use tonic::{
     codec::{BufferSettings, Codec, DecodeBuf, Decoder, EncodeBuf, Encoder},
 };
 
-use crate::server::{call::Call, gzip};
+use crate::server::{call::Call, failure::invalid_request, gzip};
 
 /// The bytes of a message of type `T`.
 pub struct Encoded<T> {
@@ -37,7 +37,7 @@ impl<T: Message + Default> Encoded<T> {
 }
 
 pub fn undecodable(error: prost::DecodeError) -> Status {
-    Status::invalid_argument(error.to_string())
+    invalid_request(error.to_string())
 }
 
 impl<T> From<Bytes> for Encoded<T> {

@@ -15,7 +15,7 @@ use http_body::{Body as HttpBody, Frame};
 use tonic::{Code, Status, body::Body};
 use tower::Service;
 
-use crate::server::{layers::internal_error, shedding::Permit};
+use crate::server::{failure::internal_error, shedding::Permit};
 
 /// Calls a generated service with the request's messages held against its permit.
 pub fn call<S: Service<Request<Announced>, Response = Response<Body>>>(

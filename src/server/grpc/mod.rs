@@ -13,17 +13,19 @@ mod stream;
 use std::{convert::Infallible, future::ready, sync::LazyLock};
 
 use futures_util::{FutureExt, TryFutureExt, future::BoxFuture};
-use http::{Request, Response, StatusCode, header::CONTENT_TYPE};
+use http::{Request, Response, StatusCode};
 use tonic::{body::Body, codec::CompressionEncoding::Gzip, service::Routes};
 use tonic_health::pb::health_server::HealthServer;
 use tonic_web::GrpcWebLayer;
 use tower::{Layer, Service, ServiceExt, service_fn};
 
+pub use service::call_unary;
+
 use super::{
-    SMALL_MESSAGE_BYTES, Shared,
-    http::{PLAIN_TEXT, respond},
-    layers,
+    SMALL_MESSAGE_BYTES, Shared, layers,
+    method::has_grpc_media_type,
     net::PortService,
+    response::{PLAIN_TEXT, respond},
 };
 use framing::Announced;
 use health::Readiness;
@@ -40,17 +42,13 @@ pub fn routes(state: Shared) -> impl PortService {
     });
     let mut calls = layers::stack(state, service_fn(move |request| framing::call(&mut services, request)));
     let routes = service_fn(move |request: Request<Body>| match request.uri().path() {
-        _ if !is_grpc(&request) => ready(Ok(not_grpc())).boxed().left_future(),
+        _ if !has_grpc_media_type(request.headers()) => ready(Ok(not_grpc())).boxed().left_future(),
         // These answer under overload too, and are not counted as calls.
         path if path.starts_with("/grpc.health.") => beside(state, health(state), request).left_future(),
         path if path.starts_with("/grpc.reflection.") => beside(state, REFLECTION.clone(), request).left_future(),
         _ => calls.call(request).map_ok(|response| response.map(Body::new)).right_future(),
     });
     GrpcWebLayer::new().layer(routes)
-}
-
-fn is_grpc(request: &Request<Body>) -> bool {
-    request.headers().get(CONTENT_TYPE).is_some_and(|media| media.as_bytes().starts_with(b"application/grpc"))
 }
 
 /// gRPC answers even a failure with 200, which a forward-auth that is aimed at this port would take for a pass.

@@ -10,14 +10,14 @@ use crate::{
     server::{
         SMALL_MESSAGE_BYTES,
         call::{Call, uninterrupted},
-        layers::deadline_exceeded,
+        failure::{deadline_exceeded, invalid_field, missing_field},
     },
 };
 
 /// Judges on this thread what is sure to be quick, and in the pool all else.
 pub async fn judge<T>(call: &Call, request: Encoded<T>) -> Result<proto::Verdict, Status>
 where
-    T: Message + Default + TryInto<Question, Error = RequestError> + 'static,
+    T: Message + Default + TryInto<Question, Error = Status> + 'static,
 {
     let len = request.bytes.len();
     if len <= SMALL_MESSAGE_BYTES {
@@ -59,10 +59,10 @@ impl Question {
         old: Option<Bytes>,
         subresource: String,
         options: Option<proto::Options>,
-    ) -> Result<Self, RequestError> {
-        let object = object.ok_or_else(|| RequestError::invalid("resource is required"))?;
+    ) -> Result<Self, Status> {
+        let object = object.ok_or_else(|| missing_field("resource"))?;
         if old.is_none() && !subresource.is_empty() {
-            return Err(RequestError::invalid("subresource: only an update has one; set old_resource too"));
+            return Err(invalid_field("subresource", "subresource: only an update has one; set old_resource too"));
         }
         Ok(Self { object, patch: None, old, subresource, options: options.unwrap_or_default().try_into()? })
     }
@@ -89,42 +89,42 @@ impl Question {
 }
 
 impl TryFrom<proto::ValidateRequest> for Question {
-    type Error = RequestError;
+    type Error = Status;
 
-    fn try_from(request: proto::ValidateRequest) -> Result<Self, RequestError> {
+    fn try_from(request: proto::ValidateRequest) -> Result<Self, Status> {
         Self::new(request.resource, None, String::new(), request.options)
     }
 }
 
 impl TryFrom<proto::ValidateUpdateRequest> for Question {
-    type Error = RequestError;
+    type Error = Status;
 
-    fn try_from(request: proto::ValidateUpdateRequest) -> Result<Self, RequestError> {
-        let old = request.old_resource.ok_or_else(|| RequestError::invalid("old_resource is required"))?;
+    fn try_from(request: proto::ValidateUpdateRequest) -> Result<Self, Status> {
+        let old = request.old_resource.ok_or_else(|| missing_field("old_resource"))?;
         Self::new(request.resource, Some(old), request.subresource, request.options)
     }
 }
 
 impl TryFrom<proto::ValidatePatchRequest> for Question {
-    type Error = RequestError;
+    type Error = Status;
 
-    fn try_from(request: proto::ValidatePatchRequest) -> Result<Self, RequestError> {
+    fn try_from(request: proto::ValidatePatchRequest) -> Result<Self, Status> {
         let patch_type = match request.patch_type() {
             proto::PatchType::Json => PatchType::Json,
             proto::PatchType::Merge => PatchType::Merge,
             proto::PatchType::StrategicMerge => PatchType::StrategicMerge,
-            proto::PatchType::Unspecified => return Err(RequestError::invalid("patch_type is required")),
+            proto::PatchType::Unspecified => return Err(missing_field("patch_type")),
         };
-        let old = request.old_resource.ok_or_else(|| RequestError::invalid("old_resource is required"))?;
+        let old = request.old_resource.ok_or_else(|| missing_field("old_resource"))?;
         let question = Self::new(Some(old), None, String::new(), request.options)?;
         Ok(Self { patch: Some((request.patch, patch_type)), subresource: request.subresource, ..question })
     }
 }
 
 impl TryFrom<proto::ValidateStreamRequest> for Question {
-    type Error = RequestError;
+    type Error = Status;
 
-    fn try_from(item: proto::ValidateStreamRequest) -> Result<Self, RequestError> {
+    fn try_from(item: proto::ValidateStreamRequest) -> Result<Self, Status> {
         Self::new(item.resource, item.old_resource, item.subresource, item.options)
     }
 }

@@ -1,11 +1,12 @@
 //! The handlers of `ValidationService`.
 
+use bytes::Bytes;
 use futures_util::{StreamExt, stream::BoxStream};
 use prost::Message;
 use tonic::{Request, Response, Status, Streaming};
 
 use super::{bundle, codec::Encoded, object, proto::*, stream};
-use crate::server::{Shared, call::Call};
+use crate::server::{Shared, call::Call, failure::internal_error};
 
 pub struct Validation(pub Shared);
 
@@ -21,6 +22,13 @@ impl Validation {
         let request = request.inflated(&call).await?;
         Ok((call, request))
     }
+}
+
+include!(concat!(env!("OUT_DIR"), "/unary.rs"));
+
+/// Calls the handler of a unary RPC with an encoded request, and gives its encoded answer.
+pub async fn call_unary(state: Shared, name: &str, request: Request<Bytes>) -> Result<Bytes, Status> {
+    dispatch(Validation(state), name, request).await?.ok_or_else(internal_error)
 }
 
 fn reply<T: Message + Default>(message: &T) -> Reply<T> {

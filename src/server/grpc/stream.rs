@@ -16,7 +16,11 @@ use super::{
     object,
     proto::{Failure, ValidateStreamRequest, ValidateStreamResponse, validate_stream_response::Result as Outcome},
 };
-use crate::server::{Shared, call::Call, layers::internal_error};
+use crate::server::{
+    Shared,
+    call::Call,
+    failure::{idle_stream, internal_error, reason_of, shutting_down},
+};
 
 type Item = Encoded<ValidateStreamRequest>;
 type Answer = Encoded<ValidateStreamResponse>;
@@ -48,10 +52,10 @@ pub async fn next_item<T>(call: &Call, items: &mut Streaming<T>) -> Result<Optio
 
 async fn too_quiet(state: Shared) -> Status {
     match state.lifecycle.closing.run_until_cancelled(sleep(state.timeouts.idle_timeout)).await {
-        Some(()) => Status::deadline_exceeded("the stream got no whole item in time (--idle-timeout)"),
+        Some(()) => idle_stream(),
         None => {
             sleep(IDLE_TIMEOUT_IN_DRAIN).await;
-            Status::unavailable("the server is shutting down; open a new stream")
+            shutting_down()
         }
     }
 }
@@ -68,7 +72,11 @@ async fn answer(call: &Call, item: Item) -> Answer {
     let verdict = AssertUnwindSafe(object::judge(call, item)).catch_unwind().await;
     let outcome = match verdict.unwrap_or_else(|_| Err(internal_error())) {
         Ok(verdict) => Outcome::Verdict(verdict),
-        Err(status) => Outcome::Failure(Failure { code: status.code().into(), message: status.message().to_owned() }),
+        Err(status) => Outcome::Failure(Failure {
+            code: status.code().into(),
+            message: status.message().to_owned(),
+            reason: reason_of(&status),
+        }),
     };
     Encoded::new(&ValidateStreamResponse { id, result: Some(outcome) })
 }

@@ -12,8 +12,8 @@ pub use request::understand;
 use super::{
     Shared,
     call::{Call, uninterrupted},
-    http::failure,
-    layers::internal_error,
+    failure::internal_error,
+    response::failure_status,
 };
 use crate::{
     Options, Outcome, Verdict, Warning,
@@ -70,7 +70,7 @@ pub fn without_verdict(state: Shared, reason: Unjudged) -> Decision {
     let (name, cause) = reason.describe();
     let refusal = state.guard.refuse_unjudged.contains(&reason).then(|| {
         let why = format!("kubeverdict cannot judge this request, as {cause} (--refuse-unjudged={name})");
-        (StatusCode::FORBIDDEN, failure(StatusCode::FORBIDDEN, "Forbidden", &why))
+        (StatusCode::FORBIDDEN, failure_status(StatusCode::FORBIDDEN, "Forbidden", &why))
     });
     Decision { refusal, warnings: Vec::new() }
 }

@@ -1,31 +1,21 @@
-//! HTTP answers. Every refusal is a Kubernetes `Status`, which a gateway can pass on to a Kubernetes client.
+//! HTTP answers. But for Connect, every refusal is a Kubernetes `Status`, which a gateway can pass on to its client.
 
 use bytes::Bytes;
-use http::{HeaderName, HeaderValue, Response, StatusCode, header::CONTENT_TYPE};
-use http_body_util::Full;
+use http::{HeaderName, Response, StatusCode, header::CONTENT_TYPE};
 use serde::Serialize;
-use serde_json::json;
 use tonic::{Code, body::Body};
 
 use crate::{
     Status, StatusDetails, Summary, Verdict,
     engine::NotedSummary,
-    server::shedding::{RETRY_AFTER, RETRY_PUSHBACK},
+    server::{
+        failure::{RETRY_AFTER, RETRY_PUSHBACK},
+        response::{JSON, failure_status, respond},
+    },
 };
-
-pub const JSON: &str = "application/json";
-pub const PLAIN_TEXT: &str = "text/plain; charset=utf-8";
-pub const PROMETHEUS_TEXT: &str = "text/plain; version=0.0.4; charset=utf-8";
 
 /// How many invalid objects the one-line message of a 422 spells out. Its causes cover them all.
 const OBJECTS_IN_MESSAGE: usize = 10;
-
-pub fn respond(status: StatusCode, content_type: &'static str, body: impl Into<Bytes>) -> Response<Body> {
-    let mut response = Response::new(Body::new(Full::new(body.into())));
-    *response.status_mut() = status;
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
-    response
-}
 
 /// 200 with the verdicts, the status of the one that is invalid, or 422 when several are.
 pub fn of_verdicts(verdicts: Vec<Verdict>) -> serde_json::Result<(StatusCode, Vec<u8>)> {
@@ -78,8 +68,11 @@ fn combined_status(verdicts: Vec<Verdict>, invalid: usize) -> Status {
     Status::invalid(message, StatusDetails { causes, ..StatusDetails::default() })
 }
 
-/// Gives a refusal by a layer or a handler its HTTP form.
-pub fn translate<B>(response: Response<B>) -> Response<Body>
+/// The HTTP status and the JSON body of a failure.
+pub type FailureForm = fn(&tonic::Status) -> (StatusCode, String);
+
+/// Gives a refusal by a layer or a handler its HTTP form. An HTTP status that the handler chose is kept.
+pub fn translate<B>(response: Response<B>, form: FailureForm) -> Response<Body>
 where
     B: http_body::Body<Data = Bytes, Error = tonic::Status> + Send + 'static,
 {
@@ -87,36 +80,32 @@ where
     let Some(refusal) = head.extensions.remove::<tonic::Status>() else {
         return Response::from_parts(head, Body::new(body));
     };
+    for name in [
+        CONTENT_TYPE,
+        tonic::Status::GRPC_STATUS,
+        tonic::Status::GRPC_MESSAGE,
+        tonic::Status::GRPC_STATUS_DETAILS,
+        HeaderName::from_static(RETRY_PUSHBACK),
+    ] {
+        head.headers.remove(name);
+    }
+    let (status, body) = form(&refusal);
+    let mut response = respond(if head.status.is_success() { status } else { head.status }, JSON, body);
+    response.headers_mut().extend(head.headers);
+    response
+}
+
+pub fn kubernetes_failure(refusal: &tonic::Status) -> (StatusCode, String) {
     let (code, reason) = match refusal.code() {
         Code::InvalidArgument => (StatusCode::BAD_REQUEST, "BadRequest"),
         Code::NotFound => (StatusCode::NOT_FOUND, "NotFound"),
         Code::Unimplemented => (StatusCode::UNSUPPORTED_MEDIA_TYPE, "UnsupportedMediaType"),
-        Code::ResourceExhausted if head.headers.contains_key(RETRY_AFTER) => {
+        Code::ResourceExhausted if refusal.metadata().contains_key(RETRY_AFTER) => {
             (StatusCode::TOO_MANY_REQUESTS, "TooManyRequests")
         }
         Code::ResourceExhausted => (StatusCode::PAYLOAD_TOO_LARGE, "RequestEntityTooLarge"),
         Code::DeadlineExceeded => (StatusCode::GATEWAY_TIMEOUT, "Timeout"),
         _ => (StatusCode::INTERNAL_SERVER_ERROR, "InternalError"),
     };
-    for name in
-        [CONTENT_TYPE, tonic::Status::GRPC_STATUS, tonic::Status::GRPC_MESSAGE, HeaderName::from_static(RETRY_PUSHBACK)]
-    {
-        head.headers.remove(name);
-    }
-    let mut response = respond(code, JSON, failure(code, reason, refusal.message()));
-    response.headers_mut().extend(head.headers);
-    response
-}
-
-/// The text of a `Status` that is about no object.
-pub fn failure(code: StatusCode, reason: &str, message: &str) -> String {
-    let status = json!({
-        "kind": "Status",
-        "apiVersion": "v1",
-        "status": "Failure",
-        "message": message,
-        "reason": reason,
-        "code": code.as_u16(),
-    });
-    format!("{status}\n")
+    (code, failure_status(code, reason, refusal.message()))
 }

@@ -6,16 +6,15 @@ use http::{
 };
 use tonic::{Status, body::Body};
 
-use super::{
-    answer::{JSON, PLAIN_TEXT, respond},
-    validate::receive,
-};
+use super::body::receive;
 use crate::server::{
     Shared,
     call::Call,
+    failure::invalid_request,
     guard::{self, Decision, PARTIAL_BODY},
     method::GUARD_PATH,
     net::RequestBody,
+    response::{JSON, PLAIN_TEXT, respond},
 };
 
 pub async fn guard(state: Shared, request: Request<RequestBody>) -> Result<Response<Body>, Status> {
@@ -29,7 +28,7 @@ pub async fn guard(state: Shared, request: Request<RequestBody>) -> Result<Respo
         (Some("" | "/"), Some(forwarded)) => forwarded,
         (Some(""), None) => {
             let why = "put the original path after /v1/guard, or send X-Forwarded-Method and X-Forwarded-Uri";
-            return Err(Status::invalid_argument(why));
+            return Err(invalid_request(why));
         }
         _ => (head.method.as_str(), target),
     };

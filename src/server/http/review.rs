@@ -5,18 +5,17 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 use tonic::{Status, body::Body};
 
-use super::{
-    answer::{JSON, respond},
-    validate::receive,
-};
+use super::body::receive;
 use crate::{
     Options, Outcome, RequestError, User,
     engine::Concern,
     server::{
         Shared,
         call::{Call, uninterrupted},
+        failure::invalid_request,
         guard::one_line,
         net::RequestBody,
+        response::{JSON, respond},
     },
 };
 
@@ -76,7 +75,7 @@ pub async fn review(state: Shared, request: Request<RequestBody>) -> Result<Resp
 
 fn answer(call: &Call, body: &[u8]) -> Result<Response<Body>, Status> {
     // serde's own message could quote the object.
-    let malformed = || Status::invalid_argument(format!("the body is no {API_VERSION} AdmissionReview with a request"));
+    let malformed = || invalid_request(format!("the body is no {API_VERSION} AdmissionReview with a request"));
     let text = str::from_utf8(body).map_err(|_| malformed())?;
     let envelope = serde_json::from_str(text).ok().filter(|it: &Envelope| it.api_version == API_VERSION);
     let asked = envelope.ok_or_else(malformed)?.request;

@@ -11,8 +11,8 @@ mod watch;
 
 use tower::{ServiceBuilder, layer::layer_fn};
 
-pub use panic::{internal_error, report_panics};
-pub use timeout::{Deadline, deadline_exceeded};
+pub use panic::report_panics;
+pub use timeout::{CONNECT_TIMEOUT, Deadline, parse_connect_timeout};
 pub use watch::{Watched, Watcher};
 
 use super::Shared;

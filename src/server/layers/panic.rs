@@ -11,15 +11,10 @@ use futures_util::{
     future::{CatchUnwind, Map},
 };
 use http::{Request, Response};
-use tonic::Status;
 use tower::Service;
 use tracing::error;
 
-use crate::server::Shared;
-
-pub fn internal_error() -> Status {
-    Status::internal("kubeverdict failed on this request; the fault is its own, and its log says where")
-}
+use crate::server::{Shared, failure::internal_error};
 
 /// Counts and logs each panic. The message is left out, because it may quote the request.
 pub fn report_panics(state: Shared) {
@@ -56,7 +51,7 @@ impl<S: Service<Request<In>, Response = Response<Out>>, In, Out: Default> Servic
 mod tests {
     use std::{convert::Infallible, num::NonZeroUsize, time::Instant};
 
-    use tonic::Code;
+    use tonic::{Code, Status};
     use tower::service_fn;
 
     use super::*;

@@ -8,19 +8,18 @@ use std::{
     time::{Duration, Instant},
 };
 
-use http::{HeaderMap, HeaderValue, Request, Response};
+use http::{HeaderMap, HeaderName, HeaderValue, Request, Response};
 use http_body::{Body, Frame, SizeHint};
 use pin_project_lite::pin_project;
 use tokio::time::{Sleep, sleep_until};
-use tonic::Status;
 use tower::Service;
+
+use crate::server::failure::deadline_exceeded;
+
+pub static CONNECT_TIMEOUT: HeaderName = HeaderName::from_static("connect-timeout-ms");
 
 #[derive(Clone, Copy)]
 pub struct Deadline(pub Instant);
-
-pub fn deadline_exceeded() -> Status {
-    Status::deadline_exceeded("there was no verdict before the deadline (the client's, or --timeout)")
-}
 
 #[derive(Clone)]
 pub struct Timeout<S> {
@@ -39,6 +38,7 @@ impl<S: Service<Request<In>, Response = Response<Out>>, In, Out: Default> Servic
 
     fn call(&mut self, mut request: Request<In>) -> Self::Future {
         let asked = request.headers().get("grpc-timeout").and_then(parse_grpc_timeout);
+        let asked = asked.or_else(|| request.headers().get(&CONNECT_TIMEOUT).and_then(parse_connect_timeout));
         let now = Instant::now();
         let deadline = now + asked.map_or(self.limit, |asked| asked.min(self.limit));
         request.extensions_mut().insert(Deadline(deadline));
@@ -64,6 +64,11 @@ fn parse_grpc_timeout(header: &HeaderValue) -> Option<Duration> {
         b'n' => Some(Duration::from_nanos(count)),
         _ => None,
     }
+}
+
+/// Up to ten digits of milliseconds.
+pub fn parse_connect_timeout(header: &HeaderValue) -> Option<Duration> {
+    header.to_str().ok().filter(|digits| digits.len() <= 10)?.parse().ok().map(Duration::from_millis)
 }
 
 pin_project! {

@@ -15,7 +15,7 @@ use tracing::{Span, debug, debug_span, error, field::Empty};
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 
 use super::{Watched, Watcher};
-use crate::server::method::{Method, code_name};
+use crate::server::method::{Method, code_name, has_grpc_media_type};
 
 static REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const MAX_REQUEST_ID_BYTES: usize = 128;
@@ -37,7 +37,7 @@ impl<S: Service<Request<In>, Response = Response<Out>>, In, Out: Body> Service<R
     fn call(&mut self, mut request: Request<In>) -> Self::Future {
         let id = request.headers().get(&REQUEST_ID).filter(|id| is_usable(id)).cloned().unwrap_or_else(new_id);
         let method = || Method::of(request.uri().path()).name();
-        let mut is_rpc = false;
+        let mut is_grpc = false;
         let span = debug_span!(
             "call",
             otel.name = method(),
@@ -52,14 +52,15 @@ impl<S: Service<Request<In>, Response = Response<Out>>, In, Out: Body> Service<R
         if !span.is_disabled() {
             continue_trace(&span, request.headers());
             if let Some((service, method)) = Method::of(request.uri().path()).rpc() {
-                is_rpc = true;
-                for (key, value) in [("rpc.system", "grpc"), ("rpc.service", service), ("rpc.method", method)] {
+                is_grpc = has_grpc_media_type(request.headers());
+                let system = if is_grpc { "grpc" } else { "connect_rpc" };
+                for (key, value) in [("rpc.system", system), ("rpc.service", service), ("rpc.method", method)] {
                     span.set_attribute(key, value);
                 }
             }
             request.extensions_mut().insert(span.clone());
         }
-        Watched::new(self.inner.call(request), Traced { id, span, is_rpc })
+        Watched::new(self.inner.call(request), Traced { id, span, is_grpc })
     }
 }
 
@@ -99,7 +100,7 @@ impl Extractor for Headers<'_> {
 pub struct Traced {
     id: HeaderValue,
     span: Span,
-    is_rpc: bool,
+    is_grpc: bool,
 }
 
 impl Watcher for Traced {
@@ -111,7 +112,7 @@ impl Watcher for Traced {
 
     fn end(&mut self, code: Code) {
         self.span.record("code", code_name(code));
-        if self.is_rpc {
+        if self.is_grpc {
             self.span.set_attribute("rpc.grpc.status_code", code as i64);
         }
         if matches!(code, Code::Internal | Code::DeadlineExceeded | Code::Unimplemented | Code::Unavailable) {

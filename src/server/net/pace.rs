@@ -13,7 +13,7 @@ use futures_util::FutureExt;
 use http::Response;
 use tokio::time::sleep;
 
-use crate::server::shedding::RETRY_AFTER;
+use crate::server::failure::RETRY_AFTER;
 
 /// How many refusals in a row go out at once.
 const BURST: u32 = 1000;

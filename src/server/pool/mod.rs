@@ -15,7 +15,7 @@ use std::{
 use tokio::sync::oneshot;
 use tonic::{Code, Status};
 
-use super::layers::internal_error;
+use super::failure::internal_error;
 use crate::Interrupt;
 use queue::{Job, Queue};
 
@@ -105,7 +105,7 @@ mod tests {
     use futures_util::poll;
 
     use super::*;
-    use crate::{interrupt::is_due_now, server::layers::deadline_exceeded};
+    use crate::{interrupt::is_due_now, server::failure::deadline_exceeded};
 
     const LARGE: usize = usize::MAX;
     const PATIENCE: Duration = Duration::from_secs(60);

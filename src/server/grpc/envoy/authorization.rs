@@ -13,6 +13,7 @@ use super::{
 };
 use crate::server::{
     call::Call,
+    failure::missing_field,
     guard::{self, Decision, PARTIAL_BODY},
 };
 
@@ -21,7 +22,7 @@ impl Authorization for Guard {
     async fn check(&self, mut request: Request<CheckRequest>) -> Result<Response<CheckResponse>, Status> {
         let call = Call::new(self.0, request.extensions_mut())?;
         let http = request.into_inner().attributes.and_then(|attributes| attributes.request?.http);
-        let http = http.ok_or_else(|| Status::invalid_argument("attributes.request.http is required"))?;
+        let http = http.ok_or_else(|| missing_field("attributes.request.http"))?;
         let decision = match guard::understand(&http.method, &http.path, header(&http, "content-type")) {
             Ok(write) => guard::decide(&call, write, whole_body(&http)).await?,
             Err(reason) => guard::without_verdict(self.0, reason),

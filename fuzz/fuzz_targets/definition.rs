@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut chooser = Chooser::new(bytes);
-    let options = options(chooser.one_of("1.30 1.31 1.32 1.33 1.34 1.35 1.36 1.37"));
+    let options = options(chooser.one_of("1.30 1.31 1.32 1.33 1.34 1.35 1.36 1.37 1.38"));
     let schema = chooser.schema(0);
     let definition = definition(&schema).to_string();
     let [new, old] = [(); 2].map(|()| pot(chooser.value(&schema, 0)).to_string());

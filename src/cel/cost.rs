@@ -25,6 +25,8 @@ pub enum Cost {
     Rewrite,
     /// The same, in the releases that give a URL a size.
     Url,
+    /// One step, for a result that is at most so many times as large as the URL.
+    UrlPart(u64),
     Encode,
     Quote,
     DoubleScan,
@@ -77,7 +79,7 @@ impl Cost {
     /// The price for arguments of these sizes, where they alone decide it. Each is asked for only if needed.
     pub fn of_sizes(self, first: impl Fn() -> u64, second: impl Fn() -> u64) -> u64 {
         match self {
-            Self::Unit | Self::Identity | Self::Index | Self::Append | Self::GlobalMatch => 1,
+            Self::Unit | Self::Identity | Self::Index | Self::Append | Self::GlobalMatch | Self::UrlPart(_) => 1,
             Self::Scan | Self::Rewrite | Self::Url | Self::Encode | Self::Quote | Self::Affix | Self::Traverse => {
                 scan(first())
             }

@@ -33,7 +33,7 @@ impl Extent {
             _ if schema.int_or_string => {
                 (text_bytes.filter(|_| target.has(Feature::CelIntOrStringLength)).unwrap_or(MAX_CONTENT_BYTES), 1)
             }
-            (Type::Any, _) => (0, 0),
+            (Type::Any | Type::Unknown, _) => (0, 0),
             (Type::Boolean, _) => (0, 4),
             (Type::Integer | Type::Number, _) => (0, 1),
             (Type::String, "byte") => (stated(schema.length).unwrap_or(MAX_CONTENT_BYTES), 2),

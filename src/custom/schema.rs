@@ -69,6 +69,8 @@ pub enum Type {
     Integer,
     Number,
     Boolean,
+    /// A name that is none of these. Its definition is refused, and no default fits it.
+    Unknown,
 }
 
 impl Type {
@@ -80,6 +82,7 @@ impl Type {
             Self::Number => "a number",
             Self::Boolean => "true or false",
             Self::String | Self::Any => "a string",
+            Self::Unknown => "a value of a type that exists",
         }
     }
 }
@@ -179,7 +182,8 @@ impl Type {
             "integer" => Self::Integer,
             "number" => Self::Number,
             "boolean" => Self::Boolean,
-            _ => Self::Any,
+            "" => Self::Any,
+            _ => Self::Unknown,
         }
     }
 }

@@ -22,7 +22,7 @@ impl Schema {
     fn form(&self, target: Target) -> Form {
         match (self.r#type, self.format.as_str()) {
             _ if self.int_or_string => Form::IntOrString,
-            (Type::Any, _) => Form::Hidden,
+            (Type::Any | Type::Unknown, _) => Form::Hidden,
             (Type::Boolean, _) => Form::Bool,
             (Type::Integer, _) => Form::Int,
             (Type::Number, _) => Form::Double,

@@ -202,7 +202,7 @@ impl Reader {
         more: Payload<'a>,
         depth: usize,
     ) -> Result<(), Failure> {
-        if let (Item::Int32 | Item::Int64, Payload::Bytes(mut packed)) = (item, more) {
+        if let (Item::Bool | Item::Int32 | Item::Int64, Payload::Bytes(mut packed)) = (item, more) {
             while !packed.is_empty() {
                 let number = decode_varint(&mut packed).map_err(|_| NOT_PROTOBUF)?;
                 items.push(self.item(item, Payload::Number(number), depth)?.into());

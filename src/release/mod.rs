@@ -11,7 +11,8 @@ pub use feature::Feature;
 pub use target::{GateError, Target};
 
 /// Oldest first. Of the releases before 1.30 only a few kinds are known.
-const NAMES: [&str; 11] = ["0.4", "1.1", "1.26", "1.30", "1.31", "1.32", "1.33", "1.34", "1.35", "1.36", "1.37"];
+const NAMES: [&str; 12] =
+    ["0.4", "1.1", "1.26", "1.30", "1.31", "1.32", "1.33", "1.34", "1.35", "1.36", "1.37", "1.38"];
 
 /// A Kubernetes release whose rules are known. Parsed from `1.34`, `v1.34`, `v1.34.3` or `latest`. Later is greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

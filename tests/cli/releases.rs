@@ -29,7 +29,7 @@ fn folder() -> Folder {
 fn each_finding_is_told_once_with_its_releases() {
     let run = folder().run("check -o json --kubernetes-version 1.30..1.32,latest service flow", "");
     let findings: Vec<_> = run.findings().into_iter().filter(|finding| !finding.contains("deprecated")).collect();
-    let wanted = ["service:1 metadata.name INVALID 1.30 1.31 1.32", "flow:1 apiVersion NOT_SUPPORTED 1.32 1.37"];
+    let wanted = ["service:1 metadata.name INVALID 1.30 1.31 1.32", "flow:1 apiVersion NOT_SUPPORTED 1.32 1.38"];
     assert_eq!((run.code, findings), (1, wanted.map(String::from).into()));
 }
 
@@ -53,7 +53,7 @@ fn an_upgrade_tells_what_breaks_and_what_changes() {
         ("--from 1.31 --to 1.34 pod", 0, "pod:1 spec.hostUsers field-takes-effect 1.33 1.34"),
         ("--from 1.30 --to 1.32 pod", 0, "pod:1 spec.hostUsers dropped-field 1.31 1.32"),
         ("--from 1.32 --to 1.33 endpoints", 0, "endpoints:1 kind deprecated-api 1.33"),
-        ("--from 1.36 --to latest dump", 0, "dump:1 spec.updateStrategy.rollingUpdate.maxUnavailable new-default 1.37"),
+        ("--from 1.36 --to 1.37 dump", 0, "dump:1 spec.updateStrategy.rollingUpdate.maxUnavailable new-default 1.37"),
         ("--from 1.33 --to 1.37 service", 0, "service:1 metadata.name already-refused 1.33"),
     ] {
         let run = folder().run(&format!("upgrade -o json {arguments}"), "");

@@ -24,7 +24,7 @@ fn the_sample_of_version_1_sets_flags_and_ignores() {
     assert!(run.code == 0 && run.out.contains("1 finding ignored"), "{}", run.out);
     assert_eq!(folder.run("check legacy --deny unused-ignore", "").code, 1);
     assert_eq!(folder.run("check legacy --no-config", "").code, 1);
-    assert!(folder.run("upgrade --from 1.36 legacy", "").out.contains("Kubernetes 1.36 to 1.37"));
+    assert!(folder.run("upgrade --from 1.36 legacy", "").out.contains("Kubernetes 1.36 to 1.38"));
 }
 
 #[test]

@@ -22,7 +22,7 @@
 
 - why: The server reports some faults inside a list that is too long.
   kind: ^(EndpointSlice|Resource(Slice|Claim|ClaimTemplate))$
-  release: ^1\.37$
+  release: ^1\.3[78]$
   difference: ^missing \S*\]\S* FieldValue(Required|NotSupported|Duplicate)$
   server: 'Too many: '
   example:
@@ -92,6 +92,7 @@
 
 - why: On an update the server warns about the old template.
   kind: ^ReplicationController$
+  release: ^1\.3[0-7]$
   difference: ^(missing|extra) warning spec\.template\.
   old: .
   example:

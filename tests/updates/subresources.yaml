@@ -162,3 +162,38 @@ cases:
     subresource: ephemeralcontainers
     old: {metadata: {annotations: {kubernetes.io/config.mirror: x}}, spec: {nodeName: one}}
     errors: [" Forbidden: mirror"]
+---
+base:
+  apiVersion: v1
+  kind: Pod
+  metadata: {name: cache}
+  spec:
+    containers: [{name: app, image: cache:1}]
+    volumes: [{name: shm, emptyDir: {medium: Memory, sizeLimit: 1Gi}}, {name: disk, emptyDir: {sizeLimit: 1Gi}}]
+needs: InPlacePodVerticalScalingMemoryBackedVolumes
+cases:
+  - name: a volume in memory is resized
+    subresource: resize
+    old: {}
+    object: {spec: {volumes: {"0": {emptyDir: {sizeLimit: 2Gi}}}}}
+    contains: {spec: {volumes: [{emptyDir: {sizeLimit: 2Gi}}, {name: disk}]}}
+  - name: or loses its limit
+    needs: MemoryVolumeLimitsComeAndGo
+    subresource: resize
+    old: {}
+    object: {spec: {volumes: {"0": {emptyDir: {sizeLimit: null}}}}}
+  - name: one on disk is not
+    subresource: resize
+    old: {}
+    object: {spec: {volumes: {"1": {emptyDir: {sizeLimit: 2Gi}}}}}
+    errors: ["spec.volumes[1].emptyDir.sizeLimit Forbidden"]
+  - name: volumes keep their names and all else
+    subresource: resize
+    old: {}
+    object: {spec: {volumes: {"0": {name: memory}, "1": {emptyDir: {medium: Memory}}}}}
+    errors: ["spec.volumes[0].name Forbidden", "spec.volumes[1] Forbidden"]
+  - name: and their number
+    subresource: resize
+    old: {}
+    object: {spec: {volumes: null}}
+    errors: [spec.volumes Forbidden]

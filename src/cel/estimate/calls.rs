@@ -57,6 +57,9 @@ impl<'s> Estimator<'s> {
             },
             (Cost::Rewrite, _) => sized(size),
             (Cost::Url, _) if self.target.has(Feature::CelLibraryEqualityCost) => sized(size),
+            (Cost::UrlPart(growth), _) if self.target.has(Feature::CelUrlPartSizes) => {
+                sized(Size { max: size.max.saturating_mul(growth), ..size })
+            }
             (Cost::Find, _) => sized(Size::up_to(size.max)),
             (Cost::Encode, _) => sized(Size { max: size.max.wrapping_mul(4), ..size }),
             (Cost::Quote, _) => sized(Size::up_to(size.max.wrapping_mul(2).wrapping_add(2))),

@@ -15,8 +15,10 @@ const URL: Type = Type::Opaque(URL_NAME);
 const MALFORMED: Failure = Failure::error("a URL is malformed, or is neither absolute nor a path from the root");
 
 pub fn overloads() -> Vec<Overload> {
-    let part = |name, part: fn(Url) -> Cow<str>| {
-        method(name, [URL], Str).runs(move |mut call| parts(&mut call).and_then(|url| call.meter.text(part(url))))
+    let part = |name, growth, part: fn(Url) -> Cow<str>| {
+        method(name, [URL], Str)
+            .costs(Cost::UrlPart(growth))
+            .runs(move |mut call| parts(&mut call).and_then(|url| call.meter.text(part(url))))
     };
     vec![
         function("isURL", [Str], Bool).runs(|call| Ok(Url::is_request_target(call.text(0)?).into())),
@@ -26,12 +28,12 @@ pub fn overloads() -> Vec<Overload> {
             }
             _ => Err(MALFORMED),
         }),
-        part("getScheme", |url| url.scheme.to_ascii_lowercase().into()),
-        part("getHost", |url| percent_decode_str(url.host).decode_utf8_lossy()),
-        part("getHostname", |url| percent_decode_str(host_and_port(url.host).0).decode_utf8_lossy()),
-        part("getPort", |url| host_and_port(url.host).1.into()),
-        part("getEscapedPath", |url| escaped(url.path)),
-        method("getQuery", [URL], map(Str, list(Str))).runs(query),
+        part("getScheme", 1, |url| url.scheme.to_ascii_lowercase().into()),
+        part("getHost", 1, |url| percent_decode_str(url.host).decode_utf8_lossy()),
+        part("getHostname", 1, |url| percent_decode_str(host_and_port(url.host).0).decode_utf8_lossy()),
+        part("getPort", 1, |url| host_and_port(url.host).1.into()),
+        part("getEscapedPath", 3, |url| escaped(url.path)),
+        method("getQuery", [URL], map(Str, list(Str))).costs(Cost::UrlPart(1)).runs(query),
     ]
 }
 

@@ -50,6 +50,7 @@ const TABLE: &[Row] = &[
     Row("scheduling.k8s.io/v1alpha1", "Workload", during("1.35", "1.35")),
     Row("scheduling.k8s.io/v1alpha2", "PodGroup Workload", during("1.36", "1.36")),
     Row("scheduling.k8s.io/v1alpha3", "CompositePodGroup PodGroup Workload", since("1.37")),
+    Row("scheduling.k8s.io/v1beta1", "CompositePodGroup", since("1.38")),
     Row("scheduling.k8s.io/v1beta1", "PodGroup Workload", since("1.37")),
     Row("storage.k8s.io/v1alpha1", "VolumeAttributesClass", during("1.30", "1.34")),
     Row("storage.k8s.io/v1beta1", "VolumeAttributesClass", during("1.31", "1.36")),

@@ -91,6 +91,9 @@ codes! {
             .mend("http, containerPort: 81", "proxy, containerPort: 81");
     warning "duplicate-pull-secret": "A pull secret is listed twice.",
         pod("imagePullSecrets: [{name: login}, {name: login}]").mend(", {name: login}", "");
+    warning "empty-device-selector": "A DeviceTaintRule selects every device, and does not say all: true.",
+        object("resource.k8s.io/v1 DeviceTaintRule", "spec: {deviceSelector: {}, taint: {key: drain, effect: NoExecute}}")
+            .args("--kubernetes-version 1.38").mend("{}", "{all: true}");
     warning "empty-projection": "An entry of a projected volume has no source.",
         pod("volumes: [{name: files, projected: {sources: [{}]}}]").mend("{}", "{secret: {name: login}}");
     warning "empty-pull-secret": "A pull secret has no name.",

@@ -55,4 +55,6 @@ crate::release::feature::change_table! {
     CelResourceNameLength: On 1.37;
     /// `matches(text, pattern)` costs what `text.matches(pattern)` does.
     CelGlobalMatchesCost: On 1.37;
+    /// An estimate knows that a part of a URL is no larger than the URL.
+    CelUrlPartSizes: On 1.38;
 }

@@ -11,6 +11,8 @@ crate::release::feature::change_table! {
     MasterLabelDeprecated: On 1.31;
     /// A change to a Node's `providerID` is Invalid, where it was Forbidden.
     ProviderChangesInvalid: On 1.37;
+    /// Clearing a Node's `podCIDRs` is Invalid, where it was Forbidden.
+    ClearedPodRangesInvalid: On 1.38;
     /// An Event's namespace is checked a second time, at `namespace`.
     EventNamespacePath: On 1.30, Off 1.37;
     /// A ServiceAccount's annotation on mountable Secrets is deprecated.
@@ -53,6 +55,8 @@ crate::release::feature::change_table! {
     CSINodeDriversPath: On 1.33;
     /// A change to a StorageClass is Invalid, where it was Forbidden.
     StorageClassChangesInvalid: On 1.36;
+    /// A missing class of a CSIStorageCapacity is Required, where it was Invalid.
+    CapacityClassRequired: On 1.38;
     /// An update of a VolumeAttachment checks the names of its driver and volume again.
     AttachmentNamesCheckedOnUpdate: On 1.36;
 
@@ -73,6 +77,12 @@ crate::release::feature::change_table! {
     InformationalDeviceTaints: On 1.35;
     /// A capacity's range with a step has no negative part, and a default outside a range is reported at `default`.
     CapacityRangeRules: On 1.37;
+    /// Devices and claims are held to the rules of `rules/resource/tightened.rs`.
+    TightenedDeviceRules: On 1.38;
+    /// A counter that a device consumes needs a `value` or a `valueFrom`. Before, a missing value was 0.
+    CounterRequirements: On 1.38;
+    /// A DeviceTaintRule that selects all devices without saying `all` is warned of.
+    EmptyDeviceSelectorWarning: On 1.38;
 
     /// An autoscaler's references need a well-formed `apiVersion`.
     AutoscalerApiVersionRules: On 1.34;

@@ -21,4 +21,6 @@ crate::release::feature::change_table! {
     RoundingBothWays: On 1.37;
     /// The `operation` of an embedded object's managed fields is Required or NotSupported, and not Invalid.
     ManagedFieldsOperationChoices: On 1.37;
+    /// A value under its `minLength` is TooShort, and one under `minItems` or `minProperties` TooFew. Both were Invalid.
+    LowerBoundErrorTypes: On 1.38;
 }

@@ -37,6 +37,10 @@ crate::release::feature::change_table! {
     /// A pod's own resources need not request all that its containers do, must cover their limits of huge pages, and
     /// are not for Windows.
     PodLevelResourcesRevised: On 1.34;
+    /// A seccomp profile's `oci` is held against its type, also while its gate is closed.
+    OciProfileRules: On 1.38;
+    /// A resize can add or remove the `sizeLimit` of an `emptyDir` in memory, and not only change it.
+    MemoryVolumeLimitsComeAndGo: On 1.38;
     /// A port name that two containers have is warned of.
     PortNameWarnings: On 1.33;
 
@@ -61,6 +65,8 @@ crate::release::feature::change_table! {
     RevisionDataIsObject: On 1.31;
     /// A ReplicationController's `generateName` is judged only through the name that it gives.
     ControllerPrefixUnchecked: On 1.35;
+    /// An update of a ReplicationController is warned about the new template. Before, the server looked at the old.
+    ControllerWarnsOfNewTemplate: On 1.38;
     /// An update of a DaemonSet or a ReplicaSet checks its name and `generateName` again.
     SetNamesCheckedOnUpdate: On 1.30, Off 1.34;
     /// The conditions of a failure policy get their default `status` in a CronJob too.

@@ -58,12 +58,12 @@ impl Kind for StatefulSet {
             e.optional_format(SPEC.field("serviceName"), &spec.service_name, &DNS_LABEL);
         }
         if !e.has(Feature::StatefulSetPodSpecRules) {
-            return stateful_set(e, spec, |e, template| pod::template_metadata(e, TEMPLATE, template, None));
+            return stateful_set(e, spec, None, |e, template| pod::template_metadata(e, TEMPLATE, template, None));
         }
         for (at, claim) in CLAIMS.each(&spec.volume_claim_templates) {
             claim_spec::validate(e, at.field("spec"), &claim.spec, None);
         }
-        stateful_set(e, spec, |e, template| pod::template(e, TEMPLATE, template, None, cx));
+        stateful_set(e, spec, None, |e, template| pod::template(e, TEMPLATE, template, None, cx));
     }
 
     fn validate_update(&self, old: &Self, e: &mut Errors, cx: &Context) {
@@ -71,10 +71,12 @@ impl Kind for StatefulSet {
         meta::standard_finalizers(e, &self.metadata);
         let whole = |e: &mut Errors, template: &_| pod::template(e, TEMPLATE, template, Some(&old.template), cx);
         // Servers long stored any pod spec here. One that was faulty may stay so.
-        if e.has(Feature::StatefulSetPodSpecRules) && e.scratch().passes(|e| stateful_set(e, old, whole)) {
-            stateful_set(e, spec, whole);
+        if e.has(Feature::StatefulSetPodSpecRules) && e.scratch().passes(|e| stateful_set(e, old, Some(old), whole)) {
+            stateful_set(e, spec, Some(old), whole);
         } else {
-            stateful_set(e, spec, |e, template| pod::template_metadata(e, TEMPLATE, template, Some(&old.template)));
+            stateful_set(e, spec, Some(old), |e, template| {
+                pod::template_metadata(e, TEMPLATE, template, Some(&old.template))
+            });
         }
         fixed(e, SELECTOR, &spec.selector, &old.selector);
         fixed(e, SPEC.field("serviceName"), &spec.service_name, &old.service_name);
@@ -121,12 +123,17 @@ fn fixed<T: PartialEq + Viewed>(e: &mut Errors, at: Path, new: &T, old: &T) {
 }
 
 /// The rules that creates and updates share.
-fn stateful_set(e: &mut Errors, spec: &StatefulSetSpec, template_rules: impl Fn(&mut Errors, &PodTemplateSpec)) {
+fn stateful_set(
+    e: &mut Errors,
+    spec: &StatefulSetSpec,
+    old: Option<&StatefulSetSpec>,
+    template_rules: impl Fn(&mut Errors, &PodTemplateSpec),
+) {
     e.not_negative(SPEC.field("replicas"), spec.replicas);
     e.not_negative(SPEC.field("minReadySeconds"), spec.min_ready_seconds);
     e.not_negative(Root("spec.ordinals.start"), spec.ordinals.as_ref().map(|ordinals| ordinals.start));
     e.among(SPEC.field("podManagementPolicy"), &spec.pod_management_policy, &["OrderedReady", "Parallel"]);
-    strategy(e, SPEC.field("updateStrategy"), &spec.update_strategy);
+    strategy(e, SPEC.field("updateStrategy"), &spec.update_strategy, old.map(|old| &old.update_strategy));
     if let Some(retention) = &spec.persistent_volume_claim_retention_policy {
         let at = SPEC.field("persistentVolumeClaimRetentionPolicy");
         e.one_of(at.field("whenDeleted"), &retention.when_deleted, &["Retain", "Delete"]);
@@ -138,26 +145,26 @@ fn stateful_set(e: &mut Errors, spec: &StatefulSetSpec, template_rules: impl Fn(
     controller::keeps_running(e, &spec.template.spec);
 }
 
-fn strategy(e: &mut Errors, at: Path, strategy: &StatefulSetUpdateStrategy) {
-    if strategy.r#type != "Recreate" || !e.has(Feature::StatefulSetRecreateStrategy) {
-        e.among(at, &strategy.r#type, &["RollingUpdate", "OnDelete"]);
+fn strategy(e: &mut Errors, at: Path, strategy: &StatefulSetUpdateStrategy, old: Option<&StatefulSetUpdateStrategy>) {
+    let may_recreate = e.has(Feature::StatefulSetRecreateStrategy) || old.is_some_and(|old| old.r#type == "Recreate");
+    let types: &[_] =
+        if may_recreate { &["RollingUpdate", "OnDelete", "Recreate"] } else { &["RollingUpdate", "OnDelete"] };
+    if !e.among(at, &strategy.r#type, types) {
+        return;
     }
     let Some(rolling) = &strategy.rolling_update else { return };
     let at = at.field("rollingUpdate");
-    match strategy.r#type.as_str() {
-        "OnDelete" => {
-            e.invalid(at, rolling, "the type OnDelete does not roll; remove this, or use the type RollingUpdate")
-        }
-        "RollingUpdate" => {
-            e.not_negative(at.field("partition"), rolling.partition);
-            if let Some(most) = &rolling.max_unavailable
-                && e.portion(at.field("maxUnavailable"), most)
-                && rollout::is_zero(most)
-            {
-                e.invalid(at.field("maxUnavailable"), most, "use more than 0, or no pod could be replaced");
-            }
-        }
-        _ => {}
+    if strategy.r#type != "RollingUpdate" {
+        let why =
+            format_args!("the type {} does not roll; remove this, or use the type RollingUpdate", strategy.r#type);
+        return e.invalid(at, rolling, why);
+    }
+    e.not_negative(at.field("partition"), rolling.partition);
+    if let Some(most) = &rolling.max_unavailable
+        && e.portion(at.field("maxUnavailable"), most)
+        && rollout::is_zero(most)
+    {
+        e.invalid(at.field("maxUnavailable"), most, "use more than 0, or no pod could be replaced");
     }
 }
 
@@ -190,9 +197,6 @@ fn volume_of(claim: &PersistentVolumeClaim) -> Volume {
 fn spec_warnings(w: &mut Warnings, spec: &StatefulSetSpec) {
     for (at, claim) in CLAIMS.each(&spec.volume_claim_templates) {
         claim_spec::warnings(w, at.field("spec"), &claim.spec);
-    }
-    if spec.update_strategy.r#type == "Recreate" {
-        w.unevaluated_if_experimental(Root("spec.updateStrategy.type"), Feature::StatefulSetRecreateStrategy);
     }
     if w.has(Feature::StatefulSetHistoryRules) && spec.revision_history_limit.is_some_and(i32::is_negative) {
         let why = "a negative limit keeps every revision for ever; use 0 or more";

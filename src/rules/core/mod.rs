@@ -22,4 +22,7 @@ pub mod resources;
 mod secret;
 pub mod service;
 pub mod service_account;
+mod user;
 pub mod volume;
+
+use user::user_or_group;

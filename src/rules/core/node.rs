@@ -63,13 +63,22 @@ impl Kind for Node {
         // The server reports `spec.taints` under `metadata`.
         taints(e, Root("metadata.taints"), &self.spec.taints);
         pod_ranges(e, &self.spec.pod_cidrs);
+        if let Some(policy) = &self.spec.pod_preemption_policy {
+            preemption_owners(
+                e,
+                Root("spec.podPreemptionPolicy.disableResizePreemption"),
+                &policy.disable_resize_preemption,
+            );
+        }
         node_status::validate(e, &self.status);
     }
 
     fn validate_update(&self, old: &Self, e: &mut Errors, cx: &Context) {
         self.validate(e, cx);
         if !old.spec.pod_cidrs.is_empty() {
-            e.frozen(POD_CIDRS, &self.spec.pod_cidrs, &old.spec.pod_cidrs);
+            let is_cleared = self.spec.pod_cidrs.is_empty() && e.has(Feature::ClearedPodRangesInvalid);
+            let stays = if is_cleared { Errors::immutable } else { Errors::frozen };
+            stays(e, POD_CIDRS, &self.spec.pod_cidrs, &old.spec.pod_cidrs);
         }
         if !old.spec.provider_id.is_empty() {
             let stays = if e.has(Feature::ProviderChangesInvalid) { Errors::immutable } else { Errors::frozen };
@@ -101,6 +110,18 @@ impl Kind for Node {
     /// An empty map is judged as it is, but stored as unset.
     fn canonicalize(&mut self, _: Option<&Self>) {
         default_allocatable(&mut self.status);
+    }
+}
+
+/// Those who ask that no pod is preempted to make room for a resize.
+fn preemption_owners(e: &mut Errors, at: Path, owners: &[String]) {
+    const MAX_OWNERS: usize = 20;
+    if e.at_most(at, owners, MAX_OWNERS) {
+        let mut seen = Seen::default();
+        for (at, owner) in at.each(owners) {
+            e.format(at, owner, &QUALIFIED_NAME);
+            e.unique(at, owner, &mut seen);
+        }
     }
 }
 

@@ -24,6 +24,10 @@ pub(super) fn drop_gated(status: &mut NodeStatus, cx: &Context) {
     if !cx.has(Feature::RecursiveReadOnlyMounts) && !cx.has(Feature::UserNamespacesSupport) {
         status.runtime_handlers.clear();
     }
+    if !cx.has(Feature::CgroupNamespacesSupport) {
+        let features = status.runtime_handlers.iter_mut().flat_map(|handler| &mut handler.features);
+        features.for_each(|features| features.cgroup_namespaces = None);
+    }
     if !cx.has(Feature::SupplementalGroupsPolicy) {
         status.features = None;
     }

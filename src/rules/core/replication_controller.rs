@@ -63,10 +63,13 @@ impl Kind for ReplicationController {
         let Some((template, old_template)) = self.spec.template.as_ref().zip(old.spec.template.as_ref()) else {
             return;
         };
-        // The server looks at the old template here. We warn when it would, but about the template that is sent.
-        let mut of_old = w.scratch();
-        pod::template_warnings(&mut of_old, TEMPLATE, old_template);
-        if self.spec != old.spec && !of_old.finish().is_empty() {
+        // An older server looks at the old template. We warn when it would, but about the template that is sent.
+        let is_old_warned_of = || {
+            let mut of_old = w.scratch();
+            pod::template_warnings(&mut of_old, TEMPLATE, old_template);
+            !of_old.is_empty()
+        };
+        if self.spec != old.spec && (w.has(Feature::ControllerWarnsOfNewTemplate) || is_old_warned_of()) {
             pod::template_warnings(w, TEMPLATE, template);
         }
     }

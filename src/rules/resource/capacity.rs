@@ -7,6 +7,8 @@ use crate::{
 };
 
 const MAX_VALID_VALUES: usize = 10;
+/// In billionths.
+const UNIT: i128 = 1_000_000_000;
 
 pub fn policy(e: &mut Errors, at: Path, capacity: &DeviceCapacity, is_shared: bool) {
     let Some(CapacityRequestPolicy { default, valid_values, valid_range }) = capacity.request_policy.as_deref() else {
@@ -32,8 +34,8 @@ fn values(e: &mut Errors, list: Path, values: &[Quantity], default: &Quantity, w
     let (values, mut seen) = (devices::within(e, list, values, MAX_VALID_VALUES), Seen::default());
     for (at, value) in list.each(values) {
         fits(e, at, value, whole);
-        // The server rounds each up to a whole number first.
-        if !seen.insert(value.units()) {
+        // Without the gate the server rounds each up to a whole number first.
+        if !seen.insert(if e.has(Feature::DRAFractionalCapacityRange) { value.nanos() } else { value.units() }) {
             e.duplicate(at, value);
         }
     }
@@ -60,35 +62,48 @@ fn range(e: &mut Errors, at: Path, range: &CapacityRequestPolicyRange, default: 
             e.invalid(beside("max"), default, format_args!("use a default of at most max, which is {max}"));
         }
     }
-    if let Some(step) = step {
-        steps(e, at, [("min", Some(min)), ("default", Some(default)), ("max", max.as_ref())], step, whole);
+    let marks = [("min", Some(min)), ("default", Some(default)), ("max", max.as_ref())];
+    let parts = || marks.into_iter().chain([("step", step.as_ref())]).filter_map(|(field, it)| Some((field, it?)));
+    // A range with a fraction anywhere is counted in thousandths.
+    let has_fraction = e.has(Feature::DRAFractionalCapacityRange) && parts().any(|(_, it)| it.nanos() % UNIT != 0);
+    if has_fraction && !e.passes(|e| parts().for_each(|(field, amount)| in_thousandths(e, at.field(field), amount))) {
+        return;
+    }
+    let (at_step, Some(step)) = (at.field("step"), step) else { return };
+    // An older server fails on a step of 0, and takes a negative one.
+    if step.units() == 0 || (has_newer_rules && step.is_negative()) {
+        return e.invalid(at_step, step, "use more than 0");
+    }
+    if min.nanos().saturating_add(step.nanos()) > whole.nanos() {
+        e.invalid(at_step, step, format_args!("one step from min passes the capacity of {whole}; use a smaller one"));
+    }
+    if has_newer_rules
+        && !has_fraction
+        && !e.passes(|e| parts().for_each(|(field, it)| countable(e, at.field(field), it)))
+    {
+        return;
+    }
+    let count = if has_fraction { Quantity::millis } else { Quantity::units };
+    for amount in [default].into_iter().chain(max) {
+        if count(amount).saturating_sub(count(min)).checked_rem(count(step)).is_some_and(|rest| rest != 0) {
+            e.invalid(at_step, step, format_args!("no number of steps leads from min to {amount}; change one of them"));
+        }
     }
 }
 
-/// Whole steps lead from the first of the `marks` to the others.
-fn steps(e: &mut Errors, range: Path, marks: [(&str, Option<&Quantity>); 3], step: &Quantity, whole: &Quantity) {
-    let (at, has_newer_rules) = (range.field("step"), e.has(Feature::CapacityRangeRules));
-    // An older server fails on a step of 0, and takes a negative one.
-    if step.units() == 0 || (has_newer_rules && step.is_negative()) {
-        return e.invalid(at, step, "use more than 0");
+fn in_thousandths(e: &mut Errors, at: Path, amount: &Quantity) {
+    if amount.nanos() % (UNIT / 1000) != 0 || i64::try_from(amount.millis()).is_err() {
+        e.invalid(
+            at,
+            amount,
+            "a range with fractions counts thousandths in 64 bits; use three decimals at most, and less than 9P",
+        );
     }
-    let mut amounts = marks.into_iter().filter_map(|(_, amount)| amount);
-    let Some(min) = amounts.next() else { return };
-    if min.nanos().saturating_add(step.nanos()) > whole.nanos() {
-        e.invalid(at, step, format_args!("one step from min passes the capacity of {whole}; use a smaller one"));
-    }
-    let are_countable = !has_newer_rules
-        || e.passes(|e| {
-            for (field, amount) in marks.into_iter().chain([("step", Some(step))]) {
-                if let Some(amount) = amount.filter(|it| it.is_negative() || it.units() > i128::from(i64::MAX)) {
-                    e.invalid(range.field(field), amount, format_args!("use an amount from 0 to {}", i64::MAX));
-                }
-            }
-        });
-    for amount in amounts.filter(|it| {
-        are_countable && it.units().saturating_sub(min.units()).checked_rem(step.units()).is_some_and(|rest| rest != 0)
-    }) {
-        e.invalid(at, step, format_args!("no number of steps leads from min to {amount}; change one of them"));
+}
+
+fn countable(e: &mut Errors, at: Path, amount: &Quantity) {
+    if amount.is_negative() || amount.units() > i128::from(i64::MAX) {
+        e.invalid(at, amount, format_args!("use an amount from 0 to {}", i64::MAX));
     }
 }
 

@@ -1,6 +1,6 @@
 //! ResourceClaim and ResourceClaimTemplate.
 
-use super::{devices, request};
+use super::{devices, request, tightened};
 use crate::{
     model::resource_v1::{DeviceClaim, DeviceConstraint, DeviceRequest, ResourceClaim, ResourceClaimTemplate},
     rules::prelude::*,
@@ -16,7 +16,7 @@ impl Kind for ResourceClaim {
 
     fn validate(&self, e: &mut Errors, _: &Context) {
         meta::identity(e, &self.metadata, &DNS_SUBDOMAIN);
-        device_claim(e, Root("spec.devices"), &self.spec.devices);
+        device_claim(e, Root("spec.devices"), &self.spec.devices, None);
     }
 
     fn validate_update(&self, old: &Self, e: &mut Errors, cx: &Context) {
@@ -35,18 +35,22 @@ impl Kind for ResourceClaimTemplate {
     }
 
     fn validate(&self, e: &mut Errors, _: &Context) {
-        meta::identity(e, &self.metadata, &DNS_SUBDOMAIN);
-        meta::claim_template(e, Root("spec.metadata"), &self.spec.metadata);
-        device_claim(e, Root("spec.spec.devices"), &self.spec.spec.devices);
+        claim_template(e, self, None);
     }
 
-    fn validate_update(&self, old: &Self, e: &mut Errors, cx: &Context) {
-        self.validate(e, cx);
+    fn validate_update(&self, old: &Self, e: &mut Errors, _: &Context) {
+        claim_template(e, self, Some(&old.spec.spec.devices));
         e.immutable(Root("spec"), &self.spec, &old.spec);
     }
 }
 
-fn device_claim(e: &mut Errors, at: Path, claim: &DeviceClaim) {
+fn claim_template(e: &mut Errors, template: &ResourceClaimTemplate, old: Option<&DeviceClaim>) {
+    meta::identity(e, &template.metadata, &DNS_SUBDOMAIN);
+    meta::claim_template(e, Root("spec.metadata"), &template.spec.metadata);
+    device_claim(e, Root("spec.spec.devices"), &template.spec.spec.devices, old);
+}
+
+fn device_claim(e: &mut Errors, at: Path, claim: &DeviceClaim, old: Option<&DeviceClaim>) {
     let [at_requests, at_constraints, at_config] = ["requests", "constraints", "config"].map(|field| at.field(field));
     let requests = devices::within(e, at_requests, &claim.requests, MAX_REQUESTS);
     devices::distinct(e, at_requests, requests, "name", |request| &request.name);
@@ -60,6 +64,9 @@ fn device_claim(e: &mut Errors, at: Path, claim: &DeviceClaim) {
     for (at, config) in at_config.each(devices::within(e, at_config, &claim.config, devices::MAX_CONFIGS)) {
         names.check(e, at.field("requests"), &config.requests);
         devices::opaque(e, at.field("opaque"), config.opaque.as_deref());
+    }
+    if e.has(Feature::TightenedDeviceRules) && old != Some(claim) {
+        tightened::claim(e, at, claim);
     }
 }
 

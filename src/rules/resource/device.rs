@@ -2,12 +2,13 @@
 
 use super::{capacity, counters, devices, taint};
 use crate::{
-    field::Format,
+    field::{ErrorType, Format},
     model::resource_v1::{Device, DeviceAttribute},
     rules::{core::node_selector::node_selector, meta::SelectorValues, prelude::*},
 };
 
 const MAX_ATTRIBUTES_AND_CAPACITIES: usize = 32;
+const MAX_ATTRIBUTE_VALUES: usize = 48;
 const MAX_ATTRIBUTE_BYTES: usize = 64;
 const MAX_BINDING_CONDITIONS: usize = 4;
 const NO_VALUE: &str = "give the value under int, bool, string or version";
@@ -20,6 +21,12 @@ pub fn validate(e: &mut Errors, at: Path, device: &Device, selects_its_nodes: bo
     let count = device.attributes.len() + device.capacity.len();
     if count > MAX_ATTRIBUTES_AND_CAPACITIES {
         e.invalid(at, count, format_args!("keep attributes and capacities to {MAX_ATTRIBUTES_AND_CAPACITIES} in all"));
+    }
+    let values: usize =
+        device.attributes.values().map(|it| lists(it).iter().map(|list| list.len).sum::<usize>().max(1)).sum();
+    // Scalars alone are past the limit above by then.
+    if values > MAX_ATTRIBUTE_VALUES && values > device.attributes.len() {
+        e.invalid(at, values, format_args!("keep the attributes to {MAX_ATTRIBUTE_VALUES} values in all"));
     }
     devices::entries(e, at.field("attributes"), &device.attributes, devices::attribute_name, attribute);
     let is_shared = device.allow_multiple_allocations == Some(true);
@@ -77,22 +84,45 @@ fn binding_conditions(e: &mut Errors, at: Path, device: &Device) {
     }
 }
 
+/// One of the members under which an attribute has a list.
+struct ValueList {
+    field: &'static str,
+    is_present: bool,
+    len: usize,
+}
+
+fn lists(DeviceAttribute { ints, bools, strings, versions, .. }: &DeviceAttribute) -> [ValueList; 4] {
+    [
+        ValueList { field: "ints", is_present: ints.is_present(), len: ints.len() },
+        ValueList { field: "bools", is_present: bools.is_present(), len: bools.len() },
+        ValueList { field: "strings", is_present: strings.is_present(), len: strings.len() },
+        ValueList { field: "versions", is_present: versions.is_present(), len: versions.len() },
+    ]
+}
+
+pub fn is_list(attribute: &DeviceAttribute) -> bool {
+    lists(attribute).iter().any(|list| list.is_present)
+}
+
 fn attribute(e: &mut Errors, at: Path, attribute: &DeviceAttribute) {
-    let DeviceAttribute { int, bool, string, version, ints, bools, strings, versions } = attribute;
-    let scalars = [int.is_some(), bool.is_some(), string.is_some(), version.is_some()];
-    let lists = [ints.len(), bools.len(), strings.len(), versions.len()].map(|len| len > 0);
-    match scalars.into_iter().chain(lists).filter(|is_set| *is_set).count() {
+    let DeviceAttribute { int, bool, string, version, strings, versions, .. } = attribute;
+    let (scalars, lists) = ([int.is_some(), bool.is_some(), string.is_some(), version.is_some()], lists(attribute));
+    match scalars.into_iter().chain(lists.iter().map(|list| list.len > 0)).filter(|is_set| *is_set).count() {
         0 if e.has(Feature::DeclaredDeviceRules) => e.invalid(at, attribute, NO_VALUE),
         0 => e.required(at, NO_VALUE),
         1 => {}
-        _ => e.invalid(at, attribute, "keep only one of int, bool, string and version"),
+        _ => e.invalid(at, attribute, "an attribute has one value, or one list of them; remove the others"),
     }
-    if let Some(text) = string {
-        e.max_bytes(at.field("string"), text, MAX_ATTRIBUTE_BYTES);
+    for list in lists.iter().filter(|list| list.is_present && list.len == 0) {
+        e.add(at.field(list.field), ErrorType::Invalid, None, &"is empty; give it a value, or remove it");
     }
-    if let Some(version) = version {
-        e.format(at.field("version"), version, &VERSION);
-        e.max_bytes(at.field("version"), version, MAX_ATTRIBUTE_BYTES);
+    let (at_strings, at_versions) = (at.field("strings"), at.field("versions"));
+    for (at, text) in string.iter().map(|text| (at.field("string"), text)).chain(at_strings.each(strings)) {
+        e.max_bytes(at, text, MAX_ATTRIBUTE_BYTES);
+    }
+    for (at, version) in version.iter().map(|text| (at.field("version"), text)).chain(at_versions.each(versions)) {
+        e.format(at, version, &VERSION);
+        e.max_bytes(at, version, MAX_ATTRIBUTE_BYTES);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::{
-    model::resource_v1::OpaqueDeviceConfiguration,
+    model::{core_v1::NodeSelector, resource_v1::OpaqueDeviceConfiguration},
     rules::{core::volume::csi_driver_name, prelude::*},
 };
 
@@ -43,7 +43,7 @@ pub fn entries<T>(
 }
 
 /// In a path, the server cuts the middle out of a key that is longer than any valid one.
-fn abridged(key: &str) -> Cow<'_, str> {
+pub fn abridged(key: &str) -> Cow<'_, str> {
     const HEAD: usize = 47;
     const TAIL: usize = 46;
     if key.len() <= HEAD + "...".len() + TAIL {
@@ -51,6 +51,12 @@ fn abridged(key: &str) -> Cow<'_, str> {
     }
     let (head, tail) = (key.floor_char_boundary(HEAD), key.ceil_char_boundary(key.len() - TAIL));
     format!("{}...{}", &key[..head], &key[tail..]).into()
+}
+
+pub fn one_term(e: &mut Errors, at: Path, selector: &NodeSelector) {
+    if selector.node_selector_terms.len() != 1 {
+        e.invalid(at.field("nodeSelectorTerms"), &selector.node_selector_terms, "give one term");
+    }
 }
 
 pub fn pool_name(e: &mut Errors, at: Path, name: &str) {
@@ -77,7 +83,7 @@ pub fn opaque(e: &mut Errors, at: Path, opaque: Option<&OpaqueDeviceConfiguratio
 pub fn attribute_name(e: &mut Errors, at: Path, name: &str) {
     let identifier = match name.split_once('/') {
         None => name,
-        // The server has no rule for a name of three parts or more.
+        // A name of three parts or more is left to the tightened rules.
         Some((_, rest)) if rest.contains('/') => return,
         Some(("", identifier)) => {
             lacks_part(e, at, name, "put a domain before the '/'");

@@ -10,3 +10,4 @@ mod request;
 mod selectors;
 mod slice;
 mod taint;
+mod tightened;

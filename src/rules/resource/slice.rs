@@ -1,4 +1,4 @@
-use super::{counters, device, devices};
+use super::{counters, device, devices, tightened};
 use crate::{
     model::resource_v1::{Device, ResourcePool, ResourceSlice, ResourceSliceSpec},
     rules::{
@@ -10,10 +10,23 @@ use crate::{
 
 const SPEC: Path = Root("spec");
 const MAX_DEVICES: usize = 128;
-const MAX_DEVICES_WITH_TAINTS_OR_COUNTERS: usize = 64;
+/// In a slice where some device has taints, counters or a list among its attributes.
+const MAX_ELABORATE_DEVICES: usize = 64;
 
 impl Kind for ResourceSlice {
     const COUNTS_GENERATIONS: bool = true;
+
+    fn set_defaults(&mut self, cx: &Context) {
+        counters::set_defaults(&mut self.spec, cx);
+    }
+
+    fn prepare_create(&mut self, cx: &Context) {
+        counters::drop_gated(&mut self.spec, None, cx);
+    }
+
+    fn prepare_update(&mut self, old: &Self, cx: &Context) {
+        counters::drop_gated(&mut self.spec, Some(&old.spec), cx);
+    }
 
     fn canonicalize(&mut self, _: Option<&Self>) {
         // An empty list counts in the rules, but is not stored.
@@ -23,12 +36,12 @@ impl Kind for ResourceSlice {
 
     fn validate(&self, e: &mut Errors, _: &Context) {
         meta::identity(e, &self.metadata, &DNS_SUBDOMAIN);
-        spec(e, &self.spec);
+        spec(e, &self.spec, &[]);
     }
 
     fn validate_update(&self, old: &Self, e: &mut Errors, _: &Context) {
         meta::standard_finalizers(e, &self.metadata);
-        spec(e, &self.spec);
+        spec(e, &self.spec, &old.spec.devices);
         let (new, old) = (&self.spec, &old.spec);
         e.immutable(SPEC.field("driver"), &new.driver, &old.driver);
         e.immutable(SPEC.field("pool.name"), &new.pool.name, &old.pool.name);
@@ -43,26 +56,42 @@ impl Kind for ResourceSlice {
                 "selectors match the name exactly; write it in lower case",
             );
         }
-        let mut capacities = self.spec.devices.iter().flat_map(|device| device.capacity.values());
-        if w.has(Feature::DRAFractionalCapacityRange) && capacities.any(|capacity| capacity.request_policy.is_some()) {
-            w.unevaluated_if_experimental(SPEC.field("devices"), Feature::DRAFractionalCapacityRange);
-        }
     }
 }
 
-fn spec(e: &mut Errors, spec: &ResourceSliceSpec) {
+fn spec(e: &mut Errors, spec: &ResourceSliceSpec, old_devices: &[Device]) {
     csi_driver_name(e, SPEC.field("driver"), &spec.driver);
     pool(e, SPEC.field("pool"), &spec.pool);
     nodes(e, spec);
     counters::sets(e, spec);
-    let is_elaborate = |device: &Device| !device.taints.is_empty() || !device.consumes_counters.is_empty();
+    let is_elaborate = |device: &Device| {
+        !device.taints.is_empty()
+            || !device.consumes_counters.is_empty()
+            || device.attributes.values().any(device::is_list)
+    };
     let has_less_room = e.has(Feature::SeparateCounterSlices) && spec.devices.iter().any(is_elaborate);
-    let (at, max) =
-        (SPEC.field("devices"), if has_less_room { MAX_DEVICES_WITH_TAINTS_OR_COUNTERS } else { MAX_DEVICES });
+    let (at, max) = (SPEC.field("devices"), if has_less_room { MAX_ELABORATE_DEVICES } else { MAX_DEVICES });
     let listed = devices::within(e, at, &spec.devices, max);
     devices::distinct(e, at, listed, "name", |device| &device.name);
-    at.each(listed)
-        .for_each(|(at, entry)| device::validate(e, at, entry, spec.per_device_node_selection == Some(true)));
+    let select_their_nodes = spec.per_device_node_selection == Some(true);
+    at.each(listed).for_each(|(at, entry)| device::validate(e, at, entry, select_their_nodes));
+    if e.has(Feature::TightenedDeviceRules) {
+        tightened::slice_devices(e, at, listed, old_devices, select_their_nodes);
+    }
+    skipped_operations(e, SPEC.field("skipNodeOperations"), &spec.skip_node_operations);
+}
+
+fn skipped_operations(e: &mut Errors, at: Path, operations: &[String]) {
+    const PREPARE: &str = "NodePrepareResources";
+    const UNPREPARE: &str = "NodeUnprepareResources";
+    let mut seen = Seen::default();
+    for (at, operation) in at.each(operations) {
+        e.one_of(at, operation, &["*", PREPARE, UNPREPARE]);
+        e.unique(at, operation.as_str(), &mut seen);
+    }
+    if seen.contains(&PREPARE) && !seen.contains(&UNPREPARE) && !seen.contains(&"*") {
+        e.invalid(at, operations, format_args!("what is not prepared cannot be unprepared; skip {UNPREPARE} too"));
+    }
 }
 
 fn pool(e: &mut Errors, at: Path, pool: &ResourcePool) {
@@ -78,9 +107,7 @@ fn nodes(e: &mut Errors, spec: &ResourceSliceSpec) {
     }
     if let Some(selector) = &spec.node_selector {
         node_selector(e, SPEC.field("nodeSelector"), selector, SelectorValues::LabelValues);
-        if selector.node_selector_terms.len() != 1 {
-            e.invalid(SPEC.field("nodeSelector.nodeSelectorTerms"), &selector.node_selector_terms, "give one term");
-        }
+        devices::one_term(e, SPEC.field("nodeSelector"), selector);
     }
     for (field, flag) in [("allNodes", spec.all_nodes), ("perDeviceNodeSelection", spec.per_device_node_selection)] {
         if flag == Some(false) {

@@ -19,7 +19,14 @@ impl Kind for DeviceTaintRule {
     fn validate_update(&self, _: &Self, e: &mut Errors, _: &Context) {
         meta::standard_finalizers(e, &self.metadata);
         taint(e, Root("spec.taint"), &self.spec.taint);
-        let Some(DeviceTaintSelector { driver, pool, device }) = self.spec.device_selector.as_deref() else { return };
+        let Some(DeviceTaintSelector { driver, pool, device, all }) = self.spec.device_selector.as_deref() else {
+            return;
+        };
+        if *all == Some(false) {
+            e.invalid(SELECTOR.field("all"), false, "set it to true, or leave it out");
+        } else if all.is_some() && (driver.is_some() || pool.is_some() || device.is_some()) {
+            e.invalid(SELECTOR.field("all"), true, "it selects every device; remove it, or driver, pool and device");
+        }
         if let Some(driver) = driver {
             csi_driver_name(e, SELECTOR.field("driver"), driver);
         }
@@ -28,6 +35,14 @@ impl Kind for DeviceTaintRule {
         }
         if let Some(device) = device {
             e.format(SELECTOR.field("device"), device, &DNS_LABEL);
+        }
+    }
+
+    fn warnings(&self, w: &mut Warnings) {
+        let is_empty = self.spec.device_selector.as_deref() == Some(&DeviceTaintSelector::default());
+        if is_empty && w.has(Feature::EmptyDeviceSelectorWarning) {
+            let why = "is empty, so every device of the cluster is tainted; narrow it, or set all to true";
+            w.add(SELECTOR, "empty-device-selector", why);
         }
     }
 }

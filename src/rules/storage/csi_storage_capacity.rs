@@ -36,7 +36,8 @@ fn rules(e: &mut Errors, capacity: &CSIStorageCapacity, values: SelectorValues) 
     if let Some(topology) = &capacity.node_topology {
         meta::selector_with(e, TOPOLOGY, topology, values);
     }
-    e.format(Root("storageClassName"), &capacity.storage_class_name, &DNS_SUBDOMAIN);
+    let check = if e.has(Feature::CapacityClassRequired) { Errors::required_format } else { Errors::format };
+    check(e, Root("storageClassName"), &capacity.storage_class_name, &DNS_SUBDOMAIN);
     if let Some(size) = &capacity.capacity {
         resources::not_negative(e, Root("capacity"), size);
     }

@@ -291,3 +291,19 @@ cases:
     options: {featureGates: {CRDValidationRatcheting: false}}
     object: {spec: {versions: {"0": {schema: {openAPIV3Schema:
       {x-kubernetes-validations: [{rule: "true", optionalOldSelf: true}]}}}}}}
+---
+base:
+  apiVersion: apiextensions.k8s.io/v1
+  kind: CustomResourceDefinition
+  metadata: {name: dials.example.com}
+  spec:
+    group: example.com
+    scope: Cluster
+    names: {plural: dials, kind: Dial}
+    versions:
+      - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {unit: {type: text, default: mm}}}}}
+cases:
+  - name: no default fits a type that does not exist
+    errors:
+      - spec.validation.openAPIV3Schema.properties[unit].type NotSupported
+      - spec.validation.openAPIV3Schema.properties[unit].default TypeInvalid

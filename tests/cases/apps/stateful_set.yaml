@@ -52,7 +52,7 @@ cases:
     object:
       spec:
         podManagementPolicy: parallel
-        updateStrategy: {type: Recreate}
+        updateStrategy: {type: Replace}
         persistentVolumeClaimRetentionPolicy: {whenDeleted: Keep, whenScaled: Drop}
     errors:
       - 'spec.podManagementPolicy Invalid: did you mean "Parallel"'
@@ -148,3 +148,54 @@ cases:
     object: {spec: {template: {metadata: {labels: {tier: "a b"}}, spec: {containers: {"0": {name: D_B}}}}}}
     errors: [spec.template.labels Invalid]
     unconfirmed: only an older server stores the old object
+---
+base:
+  apiVersion: apps/v1
+  kind: StatefulSet
+  metadata: {name: journal}
+  spec:
+    selector: {matchLabels: {app: journal}}
+    template:
+      metadata: {labels: {app: journal}}
+      spec: {containers: [{name: db, image: "db:1"}]}
+cases:
+  - name: all pods can be replaced at once
+    needs: StatefulSetRecreateStrategy
+    object: &recreate {spec: {updateStrategy: {type: Recreate}}}
+    warnings: []
+  - name: but not while the gate is closed
+    without: StatefulSetRecreateStrategy
+    object: *recreate
+    errors: [spec.updateStrategy Invalid]
+  - name: and then nothing rolls
+    needs: StatefulSetRecreateStrategy
+    object: {spec: {updateStrategy: {type: Recreate, rollingUpdate: {partition: 1}}}}
+    errors: [spec.updateStrategy.rollingUpdate Invalid]
+  - name: where a template can have ephemeral containers, they are warned of as the others are
+    without: StatefulSetPodSpecRules
+    object:
+      spec:
+        template:
+          metadata: {annotations: {container.seccomp.security.alpha.kubernetes.io/debug: runtime/default}}
+          spec:
+            ephemeralContainers:
+              - name: debug
+                image: "debug:1"
+                env: [{name: A, value: a}, {name: A, value: b}]
+                ports: [{containerPort: 80, hostIP: 10.0.0.1}]
+                resources: {limits: {memory: 100m}, requests: {ephemeral-storage: 100m}}
+    warnings:
+      - spec.template.metadata.annotations[container.seccomp.security.alpha.kubernetes.io/debug] deprecated-annotation
+      - spec.template.spec.ephemeralContainers[0].env[1] duplicate-env-name
+      - spec.template.spec.ephemeralContainers[0].ports[0] host-ip-without-port
+      - spec.template.spec.ephemeralContainers[0].resources.limits[memory] fractional-bytes
+      - spec.template.spec.ephemeralContainers[0].resources.requests[ephemeral-storage] fractional-bytes
+  - name: and so are their AppArmor annotations
+    needs: AppArmorFields
+    without: StatefulSetPodSpecRules
+    object:
+      spec:
+        template:
+          metadata: {annotations: {container.apparmor.security.beta.kubernetes.io/debug: runtime/default}}
+          spec: {ephemeralContainers: [{name: debug, image: "debug:1"}]}
+    warnings: ["spec.template.metadata.annotations[container.apparmor.security.beta.kubernetes.io/debug] deprecated-annotation"]

@@ -163,3 +163,32 @@ cases:
       - {$repeat: 28, text: ".map(l, l + l)", before: "[[self]]", after: ".size() == 1"}
       - {$repeat: 28, text: ".map(l, dyn([l, l]))", before: "[dyn(self)]", after: ".all(l, l == l)"}
     errors: ["spec.validation.openAPIV3Schema.properties[spec].default Invalid: costs too much"]
+---
+base:
+  apiVersion: apiextensions.k8s.io/v1
+  kind: CustomResourceDefinition
+  metadata: {name: links.example.com}
+  spec:
+    group: example.com
+    scope: Cluster
+    names: {plural: links, kind: Link}
+    versions:
+      - name: v1
+        served: true
+        storage: true
+        schema:
+          openAPIV3Schema:
+            type: object
+            properties:
+              target: {type: string, maxLength: 200, x-kubernetes-validations: [{rule: $each}]}
+cases:
+  - name: a part of a URL is no larger than the URL
+    needs: CelUrlPartSizes
+    each: &parts ["url(self).getHostname().matches('^a')", "url(self).getEscapedPath().matches('^/a')"]
+  - name: before, it had no bound
+    without: CelUrlPartSizes
+    each: *parts
+    errors:
+      - spec.validation.openAPIV3Schema.properties[target].x-kubernetes-validations[0].rule Forbidden
+      - spec.validation.openAPIV3Schema.properties[target].x-kubernetes-validations[0].rule Forbidden
+      - spec.validation.openAPIV3Schema Forbidden

@@ -114,7 +114,7 @@ cases:
     without: CelIncludesInNewExpressions
     old: {spec: {validations: [{expression: "true"}]}}
     each: [object.a.includes(1)]
-    errors: ["spec.validations[0].expression Invalid: no new expression"]
+    errors: ["spec.validations[0].expression Invalid: from Kubernetes 1.38 on"]
 ---
 # What a run gives. The rule runs on the default.
 base:

@@ -107,3 +107,27 @@ cases:
     old: {spec: {providerID: "cloud://1"}}
     object: {spec: {providerID: "cloud://2"}}
     errors: [spec.providerID Invalid]
+---
+base: {apiVersion: v1, kind: Node, metadata: {name: worker-2}}
+cases:
+  - name: pod ranges cannot be cleared
+    needs: ClearedPodRangesInvalid
+    old: &ranged {metadata: {resourceVersion: "1"}, spec: {podCIDRs: [10.1.0.0/24]}}
+    object: {metadata: {resourceVersion: "1"}}
+    errors: [spec.podCIDRs Invalid]
+  - name: pod ranges cannot be cleared, before
+    without: ClearedPodRangesInvalid
+    old: *ranged
+    object: {metadata: {resourceVersion: "1"}}
+    errors: [spec.podCIDRs Forbidden]
+  - name: those who turn off preemption have distinct label keys
+    needs: InPlacePodVerticalScalingSchedulerPreemption
+    object: {spec: {podPreemptionPolicy: {disableResizePreemption: [example.com/scaler, "a b", example.com/scaler]}}}
+    errors: ["spec.podPreemptionPolicy.disableResizePreemption[1] Invalid", "spec.podPreemptionPolicy.disableResizePreemption[2] Duplicate"]
+  - name: and are twenty at most
+    needs: InPlacePodVerticalScalingSchedulerPreemption
+    object: {spec: {podPreemptionPolicy: {disableResizePreemption: {$repeat: 21, item: owner-$i}}}}
+    errors: [spec.podPreemptionPolicy.disableResizePreemption TooMany]
+  - name: a closed gate drops a runtime's support of cgroup namespaces
+    object: {status: {runtimeHandlers: [{name: runc, features: {userNamespaces: true, cgroupNamespaces: true}}]}}
+    contains: {status: {runtimeHandlers: [{features: {userNamespaces: true, cgroupNamespaces: null}}]}}

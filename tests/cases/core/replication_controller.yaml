@@ -44,7 +44,13 @@ cases:
     old: {}
     object: {metadata: {generateName: Not_A_Name}}
     errors: [metadata.generateName Invalid]
-  - name: an update that brings a fault in is not warned about
+  - name: an update that brings a fault in is warned about
+    needs: ControllerWarnsOfNewTemplate
+    old: {}
+    object: {spec: {template: {spec: {imagePullSecrets: [{}]}}}}
+    warnings: ["spec.template.spec.imagePullSecrets[0].name empty-pull-secret"]
+  - name: before, it was not
+    without: ControllerWarnsOfNewTemplate
     old: {}
     object: {spec: {template: {spec: {imagePullSecrets: [{}]}}}}
     warnings: []

@@ -240,3 +240,51 @@ cases:
   - name: a size in thousandths gets a warning
     object: {spec: {volumes: {"0": {ephemeral: {volumeClaimTemplate: {spec: {resources: {requests: {storage: 500m}}}}}}}}}
     warnings: ["spec.volumes[0].ephemeral.volumeClaimTemplate.spec.resources.requests[storage] fractional-bytes"]
+---
+base:
+  apiVersion: v1
+  kind: Pod
+  metadata: {name: owners}
+  spec: {containers: [{name: app, image: app:1}], serviceAccountName: web}
+cases:
+  - name: files have an owner
+    needs: AtomicWriteVolumeUserFields
+    object: {spec: {volumes: [{name: a, secret: {secretName: a, defaultUser: 0, items: [{key: a, path: a, user: 2147483647}]}}]}}
+    contains: {spec: {volumes: [{secret: {items: [{user: 2147483647}]}}]}}
+    warnings: []
+  - name: who is a user
+    needs: [AtomicWriteVolumeUserFields, ClusterTrustBundleProjection, PodCertificateRequest]
+    object:
+      spec:
+        volumes:
+          - {name: a, secret: {secretName: a, defaultUser: -1}}
+          - {name: b, configMap: {name: b, defaultUser: -1, items: [{key: a, path: a, user: 2147483648}]}}
+          - {name: c, downwardAPI: {defaultUser: -1, items: [{path: a, fieldRef: {fieldPath: metadata.name}, user: -1}]}}
+          - name: d
+            projected:
+              defaultUser: -1
+              sources:
+                - serviceAccountToken: {path: a, user: -1}
+                - clusterTrustBundle: {name: roots, path: b, user: -1}
+                - podCertificate: {signerName: example.com/pods, keyType: ED25519, keyPath: c, user: -1}
+    errors:
+      - spec.volumes[0].secret.defaultUser Invalid
+      - spec.volumes[1].configMap.defaultUser Invalid
+      - spec.volumes[1].configMap.items[0].user Invalid
+      - spec.volumes[2].downwardAPI.defaultUser Invalid
+      - spec.volumes[2].downwardAPI.user Invalid
+      - spec.volumes[3].projected.defaultUser Invalid
+      - spec.volumes[3].projected.sources[0].serviceAccountToken.user Invalid
+      - spec.volumes[3].projected.sources[1].clusterTrustBundle.user Invalid
+      - spec.volumes[3].projected.sources[2].podCertificate.user Invalid
+  - name: an emptyDir's mode can have the sticky bit, and no more
+    needs: EmptyDirVolumeMode
+    object: {spec: {volumes: [{name: a, emptyDir: {mode: 1023}}, {name: b, emptyDir: {mode: 1024}}, {name: c, emptyDir: {mode: -1}}]}}
+    errors: ["spec.volumes[1].emptyDir.mode Invalid", "spec.volumes[2].emptyDir.mode Invalid"]
+  - name: keys of ML-DSA need their gate
+    needs: PodCertificateRequest
+    object: &lattice {spec: {volumes: [{name: a, projected: {sources: [{podCertificate: {signerName: example.com/pods, keyType: MLDSA65, keyPath: a}}]}}]}}
+    errors: ["spec.volumes[0].projected.sources[0].podCertificate.keyType NotSupported"]
+  - name: and pass with it
+    options: {featureGates: {PodCertificateMLDSA: true}}
+    object: *lattice

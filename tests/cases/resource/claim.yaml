@@ -170,3 +170,29 @@ cases:
     old: {}
     object: {metadata: {finalizers: [cleanup]}, spec: {metadata: {name: a}}}
     errors: [spec Invalid, spec.metadata.name Forbidden, "metadata.finalizers[0] Invalid"]
+---
+base:
+  apiVersion: resource.k8s.io/v1
+  kind: ResourceClaimTemplate
+  metadata: {name: share}
+  spec:
+    spec:
+      devices:
+        requests:
+          - {name: a, exactly: {deviceClassName: gpu, capacity: {requests: {video-memory: 1Gi}}}}
+          - {name: b, firstAvailable: [{name: c, deviceClassName: gpu, capacity: {requests: {memory: -1}}}]}
+        constraints: [{matchAttribute: a/b/c}]
+needs: DRAConsumableCapacity
+cases:
+  - name: a claim asks for capacity by a name that a device can have, and for none below 0
+    needs: TightenedDeviceRules
+    errors:
+      - spec.spec.devices.requests[0].exactly.capacity.requests Invalid
+      - spec.spec.devices.requests[1].firstAvailable[0].capacity.requests[memory] Invalid
+      - spec.spec.devices.constraints[0].matchAttribute Invalid
+  - name: before, none of that was checked
+    without: TightenedDeviceRules
+  - name: and an update may keep it
+    old: {}
+    object: {metadata: {labels: {team: video}}}
+    unconfirmed: only an earlier release stores the old object

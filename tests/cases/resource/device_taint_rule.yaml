@@ -19,3 +19,14 @@ cases:
   - name: an update may change all, and does not check the name's prefix
     old: {}
     object: {metadata: {generateName: Not_A_Name}, spec: {taint: {effect: None}, deviceSelector: {}}}
+  - name: an empty selector is warned of
+    needs: EmptyDeviceSelectorWarning
+    object: {spec: {deviceSelector: {}}}
+    warnings: [spec.deviceSelector empty-device-selector]
+  - name: unless it says that all devices are meant
+    object: {spec: {deviceSelector: {all: true}}}
+    warnings: []
+  - name: which is not said in part
+    each: [{all: false}, {all: true, driver: gpu.example.com}]
+    object: {spec: {deviceSelector: $each}}
+    errors: [spec.deviceSelector.all Invalid]

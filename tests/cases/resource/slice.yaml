@@ -111,7 +111,7 @@ cases:
         devices:
           "0":
             attributes:
-              full: {version: 1.0.99999999999999999999-rc-1.0.0a+007.x}
+              full: {version: 1.0.999999999999999999-rc-1.0.0a+007.x}
               short: {version: "1.0"}
               prefixed: {version: v1.0.0}
               padded: {version: 1.0.0-01}

@@ -100,8 +100,16 @@ cases:
   - name: a capacity may be zero, and the largest volume is not checked
     object: {capacity: 0, maximumVolumeSize: -1}
   - name: class, topology and capacity are well formed
-    object: {storageClassName: null, capacity: -1, nodeTopology: {matchLabels: {a: "-"}}}
+    object: {storageClassName: Quick, capacity: -1, nodeTopology: {matchLabels: {a: "-"}}}
     errors: [storageClassName Invalid, capacity Invalid, nodeTopology.matchLabels Invalid]
+  - name: a class is named
+    needs: CapacityClassRequired
+    object: {storageClassName: null}
+    errors: [storageClassName Required]
+  - name: a class is named, before
+    without: CapacityClassRequired
+    object: {storageClassName: null}
+    errors: [storageClassName Invalid]
   - name: a beta label gets a warning
     object: {nodeTopology: {matchExpressions: [{key: beta.kubernetes.io/os, operator: Exists}]}}
     warnings: ["nodeTopology.matchExpressions[0].key deprecated-node-label"]

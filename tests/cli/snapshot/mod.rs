@@ -44,7 +44,7 @@ fn nothing_secret_is_asked_for_or_written() {
 #[test]
 fn the_role_allows_exactly_what_is_listed() {
     let engine = Engine::new();
-    let newest = engine.kinds().filter(|kind| kind.releases.contains(&"1.37"));
+    let newest = engine.kinds().filter(|kind| kind.releases.contains(&"1.38"));
     let kinds = newest.map(|kind| (kind.api_version.clone(), kind.kind.clone())).collect();
     let server = Cluster { objects: Vec::new(), kinds, faults: Vec::new() }.serve();
     assert_eq!(take(&server, "--context token").code, 0);

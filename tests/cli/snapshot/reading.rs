@@ -86,7 +86,7 @@ fn flags_say_otherwise() {
 
 #[test]
 fn an_unknown_release_is_judged_as_the_nearest() {
-    for (release, nearest, code) in [("v1.99", "1.37", 0), ("v1.28", "1.30", 1)] {
+    for (release, nearest, code) in [("v1.99", "1.38", 0), ("v1.28", "1.30", 1)] {
         let run = check(&SAMPLE.replace("v1.34", release), "", DIGIT_FIRST);
         assert!(run.code == code && run.err.contains("warning") && run.err.contains(nearest), "{}", run.err);
     }

@@ -1,6 +1,6 @@
 //! Regular, init and ephemeral containers.
 
-use super::{env, gated, mounts, ports, probe, restart, security, spec::Scope};
+use super::{env, mounts, ports, probe, restart, security, spec::Scope};
 use crate::{
     model::{
         Viewed,
@@ -69,9 +69,6 @@ fn common(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
     resources::claims(e, at.field("resources.claims"), &container.resources.claims, &scope.claims);
     resize_policies(e, at.field("resizePolicy"), container, scope.spec);
     security::container(e, at.field("securityContext"), container, scope);
-    if gated::has_stop_signal(container) && scope.spec.os.is_none() {
-        e.forbidden(at.field("lifecycle.stopSignal"), "signals depend on the system; set the pod's os.name");
-    }
 }
 
 fn init(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {

@@ -22,6 +22,11 @@ pub fn standalone(spec: &mut PodSpec, cx: &Context) {
     if cx.has(Feature::ResizePolicyDefaults) && cx.has(Feature::InPlacePodVerticalScaling) {
         spec.containers.iter_mut().for_each(resize_policies);
     }
+    if cx.has(Feature::H2CContainerProbe) {
+        spec.each_container_mut(|container| {
+            http_gets(container).for_each(|action| _ = action.protocol.get_or_insert_with(|| "HTTP1".into()));
+        });
+    }
     if !cx.has(Feature::PodLevelResourcesFixDefaulting) {
         pod_resources::set_defaults(spec, cx);
     }
@@ -81,10 +86,15 @@ fn container(container: &mut Container) {
     resources::round_up(&mut container.resources.requests);
     let probes = [&mut container.liveness_probe, &mut container.readiness_probe, &mut container.startup_probe];
     probes.into_iter().filter_map(Option::as_deref_mut).for_each(probe);
-    if let Some(lifecycle) = &mut container.lifecycle {
-        let hooks = lifecycle.post_start.iter_mut().chain(&mut lifecycle.pre_stop);
-        hooks.filter_map(|hook| hook.http_get.as_deref_mut()).for_each(http_get);
-    }
+    http_gets(container).for_each(http_get);
+}
+
+/// Those of the probes and of the lifecycle hooks.
+fn http_gets(container: &mut Container) -> impl Iterator<Item = &mut HTTPGetAction> {
+    let probes = [&mut container.liveness_probe, &mut container.readiness_probe, &mut container.startup_probe];
+    let hooks = container.lifecycle.as_deref_mut().into_iter().flat_map(|it| [&mut it.post_start, &mut it.pre_stop]);
+    let of_probes = probes.into_iter().flatten().filter_map(|probe| probe.http_get.as_deref_mut());
+    of_probes.chain(hooks.flatten().filter_map(|hook| hook.http_get.as_deref_mut()))
 }
 
 fn env_source(source: &mut EnvVarSource) {
@@ -101,9 +111,6 @@ fn probe(probe: &mut Probe) {
     default_number(&mut probe.period_seconds, 10);
     default_number(&mut probe.success_threshold, 1);
     default_number(&mut probe.failure_threshold, 3);
-    if let Some(action) = &mut probe.http_get {
-        http_get(action);
-    }
     if let Some(action) = &mut probe.grpc {
         action.service.get_or_insert_default();
     }

@@ -12,9 +12,10 @@ use crate::{
 /// A gate, whether a spec uses what it guards, and how that is taken out.
 type OddGate = (Feature, fn(&PodSpec) -> bool, fn(&mut PodSpec));
 
-const ODD_GATES: [OddGate; 5] = [
+const ODD_GATES: [OddGate; 6] = [
+    (Feature::NetworkIsolatedPods, |spec| spec.pod_network.is_some(), drop_default_network),
     (Feature::ImageVolume, |spec| spec.volumes.iter().any(|volume| volume.image.is_some()), drop_image_volumes),
-    (Feature::ContainerStopSignals, |spec| spec.any_container(has_stop_signal), drop_stop_signals),
+    (Feature::ContainerStopSignals, |spec| spec.any_container(|it| it.stop_signal().is_some()), drop_stop_signals),
     (Feature::PodLifecycleSleepAction, |spec| spec.any_container(|it| it.sleeps().next().is_some()), drop_sleeps),
     (Feature::ProcMountType, |spec| spec.any_container(has_own_proc_mount), reset_proc_mounts),
     (
@@ -43,14 +44,15 @@ pub fn drop_unused(metadata: &mut ObjectMeta, spec: &mut PodSpec, old: Option<(&
     }
 }
 
+/// Any other network is refused, so that no pod is attached to one that it asked to be kept from.
+fn drop_default_network(spec: &mut PodSpec) {
+    spec.pod_network.take_if(|network| network == "Default");
+}
+
 /// The whole volume goes, whatever other source it has, and its mounts with it.
 fn drop_image_volumes(spec: &mut PodSpec) {
     let dropped: Seen<_> = spec.volumes.extract_if(.., |volume| volume.image.is_some()).map(|it| it.name).collect();
     spec.each_container_mut(|container| container.volume_mounts.retain(|mount| !dropped.contains(&mount.name)));
-}
-
-pub fn has_stop_signal(container: &Container) -> bool {
-    container.lifecycle.as_ref().is_some_and(|lifecycle| lifecycle.stop_signal.is_some())
 }
 
 fn drop_stop_signals(spec: &mut PodSpec) {

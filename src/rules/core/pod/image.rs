@@ -7,6 +7,7 @@ const OFFICIAL_PREFIX: &str = "library/";
 
 /// What a well-formed reference pins.
 pub struct Reference<'a> {
+    name: &'a str,
     pub tag: Option<&'a str>,
     pub digest: Option<&'a str>,
 }
@@ -20,21 +21,32 @@ impl<'a> Reference<'a> {
         };
         let is_image_id = is_hex(text, 64);
         let is_well_formed = !is_image_id && is_name(name) && tag.is_none_or(is_tag) && digest.is_none_or(is_digest);
-        is_well_formed.then_some(Self { tag, digest })
+        is_well_formed.then_some(Self { name, tag, digest })
+    }
+
+    /// Whether it spells out its registry and its whole path, so that a runtime adds nothing.
+    pub fn is_canonical(&self) -> bool {
+        match self.name.split_once('/') {
+            None | Some(("index.docker.io", _)) => false,
+            Some(("docker.io", path)) => path.contains('/'),
+            Some((first, _)) => names_a_host(first),
+        }
     }
 }
 
 /// `Always` for an image that follows `latest`. A malformed reference follows nothing.
 pub fn default_pull_policy(image: &str) -> &'static str {
     match Reference::parse(image) {
-        Some(Reference { tag: Some("latest"), .. } | Reference { tag: None, digest: None }) => "Always",
+        Some(Reference { tag: Some("latest"), .. } | Reference { tag: None, digest: None, .. }) => "Always",
         _ => "IfNotPresent",
     }
 }
 
+fn names_a_host(first: &str) -> bool {
+    first == "localhost" || first.contains(|c: char| c.is_uppercase() || ".:".contains(c))
+}
+
 fn is_name(name: &str) -> bool {
-    let names_a_host =
-        |first: &str| first == "localhost" || first.contains(|c: char| c.is_uppercase() || ".:".contains(c));
     let (is_on_hub, path) = match name.split_once('/') {
         Some(("docker.io" | "index.docker.io", path)) => (true, path),
         Some((first, path)) if names_a_host(first) && is_registry(first) => (false, path),

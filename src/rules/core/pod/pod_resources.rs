@@ -9,6 +9,9 @@ use crate::{
     rules::{core::resources, prelude::*},
 };
 
+/// The resource by which a pod limits how many processes it runs.
+pub const PROCESSES: &str = "pids";
+
 impl ResourceRequirements {
     pub fn has_amounts(&self) -> bool {
         !self.requests.is_empty() || !self.limits.is_empty()
@@ -39,6 +42,9 @@ pub fn is_shared(name: &str) -> bool {
 }
 
 fn shared_name(e: &mut Errors, at: Path, name: &str) {
+    if name == PROCESSES && e.has(Feature::PerPodPIDLimit) {
+        return;
+    }
     let has_pages = e.has(Feature::PodLevelHugePages);
     if resources::name(e, at, name) && !(is_shared(name) && (has_pages || !resources::is_huge_pages(name))) {
         e.not_supported(at, name, if has_pages { &["cpu", "memory", "hugepages-<size>"] } else { &["cpu", "memory"] });

@@ -70,22 +70,21 @@ fn take_host_ports<'a>(e: &mut Errors, at: Path, container: &'a Container, taken
 /// Warns of ports that get in each other's way, in any of the containers. `at` is the path of the spec.
 pub fn warnings(w: &mut Warnings, at: Path, spec: &PodSpec) {
     let (mut names, mut earlier) = (Seen::default(), EarlierPorts::default());
-    for (list, containers) in spec.lasting_containers() {
-        for (at, container) in at.field(list).each(containers) {
-            for (at, port) in at.field("ports").each(&container.ports) {
-                if !port.host_ip.is_empty() && port.host_port == 0 {
-                    w.add(at, "host-ip-without-port", "hostIP does nothing without a hostPort; add one or remove it");
-                }
-                if let Some((code, why)) = earlier.add(port) {
-                    w.add(at, code, why);
-                }
-                if w.has(Feature::PortNameWarnings) && !port.name.is_empty() && !names.insert(&port.name) {
-                    w.add(
-                        at,
-                        "duplicate-port-name",
-                        "an earlier container has a port of this name, and gets its traffic",
-                    );
-                }
+    let lasting = spec.lasting_containers().into_iter().flat_map(|(list, containers)| {
+        containers.iter().enumerate().map(move |(index, container)| (list, index, &container.ports))
+    });
+    let ephemeral =
+        spec.ephemeral_containers.iter().enumerate().map(|(index, it)| ("ephemeralContainers", index, &*it.ports));
+    for (list, index, ports) in lasting.chain(ephemeral) {
+        for (at, port) in at.field(list).index(index).field("ports").each(ports) {
+            if !port.host_ip.is_empty() && port.host_port == 0 {
+                w.add(at, "host-ip-without-port", "hostIP does nothing without a hostPort; add one or remove it");
+            }
+            if let Some((code, why)) = earlier.add(port) {
+                w.add(at, code, why);
+            }
+            if w.has(Feature::PortNameWarnings) && !port.name.is_empty() && !names.insert(&port.name) {
+                w.add(at, "duplicate-port-name", "an earlier container has a port of this name, and gets its traffic");
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Probes and lifecycle hooks, and the actions that they run.
 
-use super::{port_or_name, spec::Scope};
+use super::{port_or_name, spec::Scope, stop_signal};
 use crate::{
     model::core_v1::{
         Container, ExecAction, GRPCAction, HTTPGetAction, LifecycleHandler, Probe, SleepAction, TCPSocketAction,
@@ -16,17 +16,12 @@ const HEADER_NAME: Format = Format {
 
 /// `at` is the path of the container.
 pub fn hooks_and_probes(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
-    if let Some(lifecycle) = &container.lifecycle {
-        let may_be_zero = e.has(Feature::PodLifecycleSleepActionAllowZero) || scope.tolerated.zero_sleep;
-        let seconds = [(!may_be_zero).into(), scope.spec.termination_grace_period_seconds.unwrap_or_default()];
-        for (field, handler) in
-            [("lifecycle.postStart", &lifecycle.post_start), ("lifecycle.preStop", &lifecycle.pre_stop)]
-        {
-            if let Some(handler) = handler {
-                hook(e, at.field(field), handler, seconds);
-            }
-        }
+    let may_be_zero = e.has(Feature::PodLifecycleSleepActionAllowZero) || scope.tolerated.zero_sleep;
+    let seconds = [(!may_be_zero).into(), scope.spec.termination_grace_period_seconds.unwrap_or_default()];
+    for (field, handler) in container.hooks() {
+        hook(e, at.field(field), handler, seconds);
     }
+    stop_signal::validate(e, at.field("lifecycle"), container, scope.spec);
     for (field, checked) in container.probes() {
         probe(e, at.field(field), checked, field == "readinessProbe");
     }
@@ -73,8 +68,7 @@ fn probe(e: &mut Errors, at: Path, probe: &Probe, is_for_readiness: bool) {
 impl Container {
     /// The seconds of each hook that sleeps.
     pub(super) fn sleeps(&self) -> impl Iterator<Item = i64> {
-        let hooks = self.lifecycle.iter().flat_map(|lifecycle| lifecycle.post_start.iter().chain(&lifecycle.pre_stop));
-        hooks.flat_map(|hook| &hook.sleep).map(|sleep| sleep.seconds)
+        self.hooks().flat_map(|(_, hook)| &hook.sleep).map(|sleep| sleep.seconds)
     }
 }
 
@@ -110,10 +104,14 @@ impl Action<'_> {
                 for header in &get.http_headers {
                     e.format(at.field("httpHeaders"), &header.name, &HEADER_NAME);
                 }
+                http_protocol(e, at, get);
             }
             Self::TcpSocket(socket) => port_or_name(e, at.field("port"), &socket.port),
             Self::Grpc(grpc) => {
                 e.port(at.field("port"), grpc.port);
+                if let Some(mode) = &grpc.mode {
+                    e.one_of(at.field("mode"), mode, &["Plaintext", "TLS"]);
+                }
             }
             Self::Sleep { sleep, seconds: [least, most] } => {
                 if !(least..=most).contains(&sleep.seconds) {
@@ -122,5 +120,15 @@ impl Action<'_> {
                 }
             }
         }
+    }
+}
+
+fn http_protocol(e: &mut Errors, at: Path, get: &HTTPGetAction) {
+    let Some(protocol) = &get.protocol else { return };
+    e.one_of(at.field("protocol"), protocol, &["HTTP1", "HTTP2"]);
+    if protocol == "HTTP2" && get.scheme != "HTTP" {
+        e.invalid(at.field("protocol"), protocol, "the kubelet speaks HTTP2 only without TLS; use the scheme HTTP");
+    } else if protocol == "HTTP2" && !get.host.is_empty() {
+        e.invalid(at.field("host"), &get.host, "HTTP2 reaches only the pod's own address; remove this");
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Bound;
 
+use super::{oci_profile, tolerated::Tolerated};
 use crate::{
     model::core_v1::{AppArmorProfile, Container, Pod, PodSpec, PodTemplateSpec, SeccompProfile},
     rules::{core::volume::paths, prelude::*},
@@ -43,9 +44,18 @@ impl<'a> Profile<'a> {
 }
 
 /// `at` is the path of the security context that holds the two fields.
-pub fn validate(e: &mut Errors, at: Path, seccomp: Option<&SeccompProfile>, app_armor: Option<&AppArmorProfile>) {
+pub fn validate(
+    e: &mut Errors,
+    at: Path,
+    seccomp: Option<&SeccompProfile>,
+    app_armor: Option<&AppArmorProfile>,
+    tolerated: &Tolerated,
+) {
     if let Some(profile) = seccomp {
-        seccomp_field(e, at.field("seccompProfile"), Profile::of_seccomp(profile));
+        seccomp_field(e, at.field("seccompProfile"), Profile::of_seccomp(profile), tolerated);
+        if e.has(Feature::OciProfileRules) {
+            oci_profile::validate(e, at.field("seccompProfile"), profile);
+        }
     }
     if let Some(profile) = app_armor {
         app_armor_field(e, at.field("appArmorProfile"), Profile::of_app_armor(profile));
@@ -55,8 +65,10 @@ pub fn validate(e: &mut Errors, at: Path, seccomp: Option<&SeccompProfile>, app_
 const NEEDS_NAME: &str = "the type \"Localhost\" needs the name of a profile on the node";
 const NEEDS_LOCALHOST: &str = "only the type \"Localhost\" takes this; change the type, or remove it";
 
-fn seccomp_field(e: &mut Errors, at: Path, profile: Profile) {
-    e.required_one_of(at.field("type"), profile.r#type, TYPES);
+fn seccomp_field(e: &mut Errors, at: Path, profile: Profile, tolerated: &Tolerated) {
+    if profile.r#type != oci_profile::TYPE || !(e.has(Feature::SecurityProfileOCI) || tolerated.oci_profiles) {
+        e.required_one_of(at.field("type"), profile.r#type, TYPES);
+    }
     let at = at.field("localhostProfile");
     match (profile.r#type, profile.localhost) {
         ("Localhost", None) => e.required(at, NEEDS_NAME),
@@ -180,11 +192,14 @@ pub fn adopt_app_armor_annotations(spec: &mut PodSpec, annotations: &Map<String>
 
 /// `at` is the path of the annotations, here and below.
 pub fn warn_of_seccomp(w: &mut Warnings, at: Path, spec: &PodSpec, annotations: &Map<String>) {
-    let of_pod = annotations.get_key_value(SECCOMP_OF_POD).filter(|_| pod_seccomp(spec).is_none());
-    let bare = spec.init_containers.iter().chain(&spec.containers).filter(|container| seccomp(container).is_none());
-    for (key, _) in bare.filter_map(|container| annotation(annotations, SECCOMP_PREFIX, container)).chain(of_pod) {
-        w.add(at.key(key), "deprecated-annotation", "it no longer has any effect; use securityContext.seccompProfile");
-    }
+    let mut warn = |annotation: Option<(&String, &String)>, field: Option<Profile>| {
+        if let (Some((key, _)), None) = (annotation, field) {
+            let why = "it no longer has any effect; use securityContext.seccompProfile";
+            w.add(at.key(key), "deprecated-annotation", why);
+        }
+    };
+    spec.each_container(Root(""), |_, it| warn(annotation(annotations, SECCOMP_PREFIX, it), seccomp(it)));
+    warn(annotations.get_key_value(SECCOMP_OF_POD), pod_seccomp(spec));
 }
 
 pub fn warn_of_template_app_armor(w: &mut Warnings, at: Path, template: &PodTemplateSpec) {
@@ -203,12 +218,14 @@ fn warn_of_app_armor(w: &mut Warnings, at: Path, spec: &PodSpec, annotations: &M
     if !w.has(Feature::AppArmorFields) {
         return;
     }
-    let bare = spec.init_containers.iter().chain(&spec.containers).filter(|container| app_armor(container).is_none());
-    for (key, value) in bare.filter_map(|container| annotation(annotations, APP_ARMOR_PREFIX, container)) {
-        if pod_app_armor(spec).is_none_or(|of_pod| Profile::of_annotation(value) != Some(of_pod)) {
+    spec.each_container(Root(""), |_, container| {
+        if app_armor(container).is_none()
+            && let Some((key, value)) = annotation(annotations, APP_ARMOR_PREFIX, container)
+            && pod_app_armor(spec).is_none_or(|of_pod| Profile::of_annotation(value) != Some(of_pod))
+        {
             w.add(at.key(key), "deprecated-annotation", "it is deprecated; use securityContext.appArmorProfile");
         }
-    }
+    });
 }
 
 /// The key and value of the annotation about this container. Its key is built only when one has the prefix.

@@ -1,8 +1,9 @@
-//! The `resize` subresource, through which a Pod that exists gets other amounts of CPU and memory.
+//! The `resize` subresource, through which a Pod that exists gets other amounts of CPU and memory,
+//! and other sizes of the volumes in its memory.
 
 use super::{annotations::MIRROR, pod_resources::qos_class};
 use crate::{
-    model::core_v1::{Container, Pod, PodSpec, ResourceRequirements},
+    model::core_v1::{Container, Pod, PodSpec, ResourceRequirements, Volume},
     rules::prelude::*,
 };
 
@@ -18,6 +19,9 @@ pub fn keep_only_resources(pod: &mut Pod, old: &Pod, cx: &Context) {
     let sent = std::mem::replace(pod, old.clone()).spec;
     if cx.has(Feature::InPlacePodLevelResourcesVerticalScaling) {
         pod.spec.resources = sent.resources;
+    }
+    if cx.has(Feature::InPlacePodVerticalScalingMemoryBackedVolumes) {
+        pod.spec.volumes = sent.volumes;
     }
     take_resources(&mut pod.spec.containers, sent.containers);
     if cx.has(Feature::SidecarResize) {
@@ -85,6 +89,34 @@ pub fn validate(e: &mut Errors, pod: &Pod, old: &Pod) {
             } else if new != old {
                 e.forbidden(SPEC, format_args!("{at} is no sidecar, so its resources cannot change"));
             }
+        }
+    }
+    volumes(e, SPEC.field("volumes"), &pod.spec.volumes, &old.spec.volumes);
+}
+
+fn volumes(e: &mut Errors, list: Path, new: &[Volume], old: &[Volume]) {
+    if new.len() != old.len() {
+        return e.forbidden(list, "a resize cannot add or remove volumes; send all that the pod has");
+    }
+    let take_limit = |volume: &mut Volume| volume.empty_dir.as_mut()?.size_limit.take().filter(|it| it.nanos() != 0);
+    for ((at, new), old) in list.each(new).zip(old).filter(|((_, new), old)| new != old) {
+        let (mut new, mut old) = (new.clone(), old.clone());
+        let (limit, old_limit) = (take_limit(&mut new), take_limit(&mut old));
+        let is_in_memory = new.empty_dir.as_ref().is_some_and(|it| it.medium == "Memory");
+        if new.name != old.name {
+            e.forbidden(at.field("name"), format_args!("a resize keeps the pod's order; put {:?} here", old.name));
+        } else if new != old {
+            e.forbidden(at, "a resize changes only the sizeLimit of an emptyDir in memory; keep the rest");
+        } else if limit != old_limit && !is_in_memory {
+            e.forbidden(
+                at.field("emptyDir.sizeLimit"),
+                "only an emptyDir in memory can be resized; keep this as it is",
+            );
+        } else if limit.is_some() != old_limit.is_some() && !e.has(Feature::MemoryVolumeLimitsComeAndGo) {
+            e.forbidden(
+                at.field("emptyDir.sizeLimit"),
+                "a resize cannot add or remove this; delete and recreate the pod",
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{profiles, spec::Scope, sysctl, tolerated::Tolerated, windows};
 use crate::{
     model::core_v1::{Container, PodSecurityContext, PodSpec},
-    rules::prelude::*,
+    rules::{core::user_or_group, prelude::*},
 };
 
 impl PodSpec {
@@ -34,11 +34,11 @@ pub fn pod(e: &mut Errors, at: Path, spec: &PodSpec, tolerated: &Tolerated) {
 }
 
 fn pod_context(e: &mut Errors, at: Path, context: &PodSecurityContext, spec: &PodSpec, tolerated: &Tolerated) {
-    id(e, at.field("runAsUser"), context.run_as_user);
-    id(e, at.field("runAsGroup"), context.run_as_group);
-    id(e, at.field("fsGroup"), context.fs_group);
+    user_or_group(e, at.field("runAsUser"), context.run_as_user);
+    user_or_group(e, at.field("runAsGroup"), context.run_as_group);
+    user_or_group(e, at.field("fsGroup"), context.fs_group);
     for (at, group) in at.field("supplementalGroups").each(&context.supplemental_groups) {
-        id(e, at, Some(*group));
+        user_or_group(e, at, Some(*group));
     }
     if let Some(policy) = &context.supplemental_groups_policy {
         e.one_of(at.field("supplementalGroupsPolicy"), policy, &["Merge", "Strict"]);
@@ -52,7 +52,7 @@ fn pod_context(e: &mut Errors, at: Path, context: &PodSecurityContext, spec: &Po
         e.one_of(at.field("seLinuxChangePolicy"), policy, choices);
     }
     sysctl::validate(e, at.field("sysctls"), &context.sysctls, spec, tolerated);
-    profiles::validate(e, at, context.seccomp_profile.as_deref(), context.app_armor_profile.as_deref());
+    profiles::validate(e, at, context.seccomp_profile.as_deref(), context.app_armor_profile.as_deref(), tolerated);
     windows::options(e, at.field("windowsOptions"), context.windows_options.as_deref());
 }
 
@@ -76,8 +76,8 @@ fn user_namespace(e: &mut Errors, at: Path, spec: &PodSpec, tolerated: &Tolerate
 /// `at` is the path of the container's security context.
 pub fn container(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
     let Some(context) = container.security_context.as_deref() else { return };
-    id(e, at.field("runAsUser"), context.run_as_user);
-    id(e, at.field("runAsGroup"), context.run_as_group);
+    user_or_group(e, at.field("runAsUser"), context.run_as_user);
+    user_or_group(e, at.field("runAsGroup"), context.run_as_group);
     if container.is_privileged() && scope.cx.deny_privileged {
         e.forbidden(at.field("privileged"), "the cluster does not allow privileged containers; remove this");
     }
@@ -96,11 +96,12 @@ pub fn container(e: &mut Errors, at: Path, container: &Container, scope: &Scope)
             e.invalid(at.field("procMount"), mode, "it needs a user namespace; set the pod's hostUsers to false");
         }
     }
-    profiles::validate(e, at, context.seccomp_profile.as_deref(), context.app_armor_profile.as_deref());
+    profiles::validate(
+        e,
+        at,
+        context.seccomp_profile.as_deref(),
+        context.app_armor_profile.as_deref(),
+        scope.tolerated,
+    );
     windows::options(e, at.field("windowsOptions"), context.windows_options.as_deref());
-}
-
-/// The number of a user or a group.
-fn id(e: &mut Errors, at: Path, id: Option<i64>) {
-    e.between(at, id, 0, i32::MAX.into());
 }

@@ -1,8 +1,8 @@
 //! The rules of a pod's spec as a whole.
 
 use super::{
-    affinity, annotations, container, dns, env, os, pod_resources, ports, security, spread, tolerated::Tolerated,
-    tolerations, windows,
+    affinity, annotations, container, dns, env, network, os, pod_resources, ports, security, spread,
+    tolerated::Tolerated, tolerations, windows,
 };
 use crate::{
     field::Format,
@@ -46,6 +46,7 @@ pub fn validate(
     };
     container::all(e, at, &scope);
     ports::on_the_host(e, at, spec, pod.is_some());
+    network::validate(e, at, spec, tolerated);
     pod_resources::validate(e, at, &scope);
 
     e.one_of(at.field("restartPolicy"), &spec.restart_policy, &["Always", "OnFailure", "Never"]);

@@ -1,6 +1,6 @@
 //! Faults that older releases let in. An update may keep a class of fault that the old object has.
 
-use super::{affinity, annotations, dns, restart, sysctl};
+use super::{affinity, annotations, dns, oci_profile, restart, sysctl};
 use crate::{
     model::{
         core_v1::PodSpec,
@@ -29,6 +29,7 @@ pub struct Tolerated<'a> {
     pub zero_sleep: bool,
     pub restart_of_all: bool,
     pub init_restart_on_resize: bool,
+    pub oci_profiles: bool,
 }
 
 /// Nothing, as for a create.
@@ -48,6 +49,7 @@ impl Default for Tolerated<'_> {
             zero_sleep: false,
             restart_of_all: false,
             init_restart_on_resize: false,
+            oci_profiles: false,
         }
     }
 }
@@ -77,6 +79,7 @@ impl<'a> Tolerated<'a> {
             restart_of_all: restart::restarts_all(old),
             init_restart_on_resize: (old.init_containers.iter().filter(|init| !init.is_sidecar()))
                 .any(|init| init.resize_policy.iter().any(|policy| policy.restart_policy == "RestartContainer")),
+            oci_profiles: oci_profile::is_used_by(old),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::mem::swap;
 
 use crate::{
     field::Path,
-    model::core_v1::{Container, EphemeralContainer, PodSpec, Probe},
+    model::core_v1::{Container, EphemeralContainer, LifecycleHandler, PodSpec, Probe},
 };
 
 impl PodSpec {
@@ -67,6 +67,7 @@ impl EphemeralContainer {
             name image command args working_dir ports env_from env resources resize_policy restart_policy
             restart_policy_rules volume_mounts volume_devices liveness_probe readiness_probe startup_probe lifecycle
             termination_message_path termination_message_policy image_pull_policy security_context stdin stdin_once tty
+            host_cgroup_namespace
         }
     }
 }
@@ -75,6 +76,13 @@ impl Container {
     /// Whether an init container keeps running beside the regular ones.
     pub fn is_sidecar(&self) -> bool {
         self.restart_policy.as_deref() == Some("Always")
+    }
+
+    /// The lifecycle hooks that are set, by their path from the container.
+    pub(super) fn hooks(&self) -> impl Iterator<Item = (&'static str, &LifecycleHandler)> {
+        (self.lifecycle.iter())
+            .flat_map(|it| [("lifecycle.postStart", &it.post_start), ("lifecycle.preStop", &it.pre_stop)])
+            .filter_map(|(field, hook)| Some((field, hook.as_deref()?)))
     }
 
     /// The probes that are set, by field name.

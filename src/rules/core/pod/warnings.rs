@@ -1,6 +1,6 @@
 //! What is accepted in a pod or template, but probably not meant.
 
-use super::{affinity, annotations, dns, env, ports, spread, toleration_warnings};
+use super::{affinity, annotations, dns, env, pod_resources::PROCESSES, ports, spread, toleration_warnings};
 use crate::{
     model::{core_v1::PodSpec, meta_v1::ObjectMeta},
     rules::{
@@ -14,13 +14,12 @@ pub fn pod(w: &mut Warnings, at: Path, metadata: &ObjectMeta, spec: &PodSpec) {
     annotations::warnings(w, at.field("metadata.annotations"), &metadata.annotations, spec);
     let at = at.field("spec");
     volume::warnings(w, at.field("volumes"), &spec.volumes);
-    for (list, containers) in spec.lasting_containers() {
-        for (at, container) in at.field(list).each(containers) {
-            env::warnings(w, at.field("env"), &container.env);
-            whole_bytes(w, at.field("resources.limits"), &container.resources.limits);
-            whole_bytes(w, at.field("resources.requests"), &container.resources.requests);
-        }
-    }
+    // A StatefulSet whose pod spec is not judged can have ephemeral containers too.
+    spec.each_container(at, |at, container| {
+        env::warnings(w, at.field("env"), &container.env);
+        whole_bytes(w, at.field("resources.limits"), &container.resources.limits);
+        whole_bytes(w, at.field("resources.requests"), &container.resources.requests);
+    });
     whole_bytes(w, at.field("overhead"), &spec.overhead);
     ports::warnings(w, at, spec);
     dns::warnings(w, at, spec);
@@ -35,6 +34,12 @@ pub fn pod(w: &mut Warnings, at: Path, metadata: &ObjectMeta, spec: &PodSpec) {
     toleration_warnings(w, at.field("tolerations"), &spec.tolerations);
     if spec.host_network && spec.has_user_namespace() && w.has(Feature::UserNamespacesHostNetworkSupport) {
         w.unevaluated_if_experimental(at.field("hostNetwork"), Feature::UserNamespacesHostNetworkSupport);
+    }
+    if w.has(Feature::PerPodPIDLimit)
+        && let Some(own) = &spec.resources
+        && (own.limits.contains_key(PROCESSES) || own.requests.contains_key(PROCESSES))
+    {
+        w.unevaluated_if_experimental(at.field("resources"), Feature::PerPodPIDLimit);
     }
     if spec.termination_grace_period_seconds.is_some_and(i64::is_negative) {
         let why = "pods will get 1 second instead; use 0 or more";

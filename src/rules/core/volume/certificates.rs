@@ -3,10 +3,11 @@
 use super::paths;
 use crate::{
     model::core_v1::{ClusterTrustBundleProjection, PodCertificateProjection},
-    rules::{certificates, prelude::*},
+    rules::{certificates, core::user_or_group, prelude::*},
 };
 
 const KEY_TYPES: &[&str] = &["RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519"];
+const ML_DSA_KEY_TYPES: &[&str] = &["MLDSA44", "MLDSA65", "MLDSA87"];
 
 /// `at` is the path of the projection's entry, here and below.
 pub fn trust_bundle(e: &mut Errors, at: Path, bundle: &ClusterTrustBundleProjection) {
@@ -31,12 +32,15 @@ pub fn trust_bundle(e: &mut Errors, at: Path, bundle: &ClusterTrustBundleProject
         }
     }
     paths::file(e, at.field("path"), &bundle.path);
+    user_or_group(e, at.field("user"), bundle.user);
 }
 
 pub fn pod_certificate(e: &mut Errors, at: Path, certificate: &PodCertificateProjection) {
     let at = at.field("podCertificate");
     certificates::signer(e, at.field("signerName"), &certificate.signer_name);
-    e.one_of(at.field("keyType"), &certificate.key_type, KEY_TYPES);
+    if !(e.has(Feature::PodCertificateMLDSA) && ML_DSA_KEY_TYPES.contains(&certificate.key_type.as_str())) {
+        e.one_of(at.field("keyType"), &certificate.key_type, KEY_TYPES);
+    }
     let seconds = certificate.max_expiration_seconds;
     certificates::lifetime(e, at.field("maxExpirationSeconds"), seconds, &certificate.signer_name);
     certificates::user_annotations(e, at.field("userAnnotations"), &certificate.user_annotations);
@@ -44,6 +48,7 @@ pub fn pod_certificate(e: &mut Errors, at: Path, certificate: &PodCertificatePro
         e.required(at, "say where to write it, with credentialBundlePath, keyPath or certificateChainPath");
     }
     certificate.files().for_each(|(field, path)| paths::file(e, at.field(field), path));
+    user_or_group(e, at.field("user"), certificate.user);
 }
 
 impl PodCertificateProjection {

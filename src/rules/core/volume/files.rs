@@ -6,7 +6,10 @@ use crate::{
         ConfigMapVolumeSource, DownwardAPIVolumeFile, DownwardAPIVolumeSource, KeyToPath, ProjectedVolumeSource,
         SecretVolumeSource, ServiceAccountTokenProjection, Volume, VolumeProjection,
     },
-    rules::{core::downward_api, prelude::*},
+    rules::{
+        core::{downward_api, user_or_group},
+        prelude::*,
+    },
 };
 
 const MIN_TOKEN_SECONDS: i64 = 10 * 60;
@@ -16,6 +19,7 @@ impl Source for SecretVolumeSource {
     fn check(&self, e: &mut Errors, at: Path) {
         e.present(at.field("secretName"), &self.secret_name);
         file_mode(e, at.field("defaultMode"), self.default_mode);
+        user_or_group(e, at.field("defaultUser"), self.default_user);
         items(e, at.field("items"), &self.items);
     }
 }
@@ -24,6 +28,7 @@ impl Source for ConfigMapVolumeSource {
     fn check(&self, e: &mut Errors, at: Path) {
         e.present(at.field("name"), &self.name);
         file_mode(e, at.field("defaultMode"), self.default_mode);
+        user_or_group(e, at.field("defaultUser"), self.default_user);
         items(e, at.field("items"), &self.items);
     }
 }
@@ -31,6 +36,7 @@ impl Source for ConfigMapVolumeSource {
 impl Source for DownwardAPIVolumeSource {
     fn check(&self, e: &mut Errors, at: Path) {
         file_mode(e, at.field("defaultMode"), self.default_mode);
+        user_or_group(e, at.field("defaultUser"), self.default_user);
         downward_items(e, at, &self.items);
     }
 }
@@ -46,6 +52,7 @@ fn items(e: &mut Errors, at: Path, items: &[KeyToPath]) {
         e.present(at.field("key"), &item.key);
         paths::file(e, at.field("path"), &item.path);
         file_mode(e, at.field("mode"), item.mode);
+        user_or_group(e, at.field("user"), item.user);
     }
 }
 
@@ -54,6 +61,7 @@ fn downward_items(e: &mut Errors, at: Path, items: &[DownwardAPIVolumeFile]) {
     for (index, item) in items.iter().enumerate() {
         paths::file(e, at.field("path"), &item.path);
         file_mode(e, at.field("mode"), item.mode);
+        user_or_group(e, at.field("user"), item.user);
         match (&item.field_ref, &item.resource_field_ref) {
             (Some(field), resource) => {
                 downward_api::field(e, at.field("fieldRef"), field, downward_api::Target::File);
@@ -94,6 +102,7 @@ pub struct Projected<'a> {
 impl Source for Projected<'_> {
     fn check(&self, e: &mut Errors, volume: Path) {
         file_mode(e, volume.field("defaultMode"), self.source.default_mode);
+        user_or_group(e, volume.field("defaultUser"), self.source.default_user);
         let mut written = Seen::default();
         for (at, projection) in volume.field("sources").each(&self.source.sources) {
             if projection.count() > 1 {
@@ -130,6 +139,7 @@ impl Projected<'_> {
     /// The server reports the token's path at the volume.
     fn token(&self, e: &mut Errors, volume: Path, at: Path, token: &ServiceAccountTokenProjection) {
         token_lifetime(e, at.field("expirationSeconds"), token.expiration_seconds);
+        user_or_group(e, at.field("user"), token.user);
         if token.path.is_empty() {
             e.required(volume.field("path"), "give the serviceAccountToken a path to be written to");
         } else if self.token_paths == TokenPaths::InsideTheVolume {

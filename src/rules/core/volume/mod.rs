@@ -164,6 +164,10 @@ impl Source for EmptyDirVolumeSource {
         if self.size_limit.as_ref().is_some_and(|limit| limit.is_negative()) {
             e.forbidden(at.field("sizeLimit"), "use a size of 0 or more");
         }
+        if let Some(mode) = self.mode.filter(|mode| !(0..=0o1777).contains(mode)) {
+            let why = "use a mode from 0 to 01777 (1023 in decimal); only a leading 0 makes a YAML number octal";
+            e.invalid(at.field("mode"), mode, why);
+        }
     }
 }
 

@@ -84,3 +84,12 @@ cases:
       - template.spec.containers[0].env[0].valueFrom.fileKeyRef.path Required
       - template.spec.containers[0].env[0].valueFrom.fileKeyRef.volumeName NotFound
     unconfirmed: with its gates closed the server cannot store the old object
+---
+base:
+  apiVersion: v1
+  kind: PodTemplate
+  metadata: {name: pod-template-probes}
+  template: {spec: {containers: [{name: app, image: "app:1", livenessProbe: {httpGet: {port: 80}}}]}}
+cases:
+  - name: a template's probes get no protocol
+    contains: {template: {spec: {containers: [{livenessProbe: {httpGet: {scheme: HTTP, protocol: null}}}]}}}

@@ -13,6 +13,8 @@ mod library;
 mod need;
 mod program;
 mod properties;
+#[cfg(feature = "snapshot")]
+mod reads;
 mod run;
 mod shape;
 mod syntax;
@@ -28,6 +30,8 @@ use std::{
 pub use environment::Environment;
 pub use library::{AUTHORIZER, QUANTITY, RESOURCE_CHECK, text_of};
 pub use program::Program;
+#[cfg(feature = "snapshot")]
+pub use reads::Reads;
 pub use run::{Budget, Failure, Globals, List, Map, Meter, Outcome, Spot, Trail, Value};
 pub use shape::{Form, ListType, Properties, Shape};
 pub use syntax::{is_identifier, names_variable};

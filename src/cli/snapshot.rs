@@ -4,10 +4,11 @@ use std::{
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
-    process::{self, ExitCode},
+    process::ExitCode,
 };
 
 use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Exit;
 use crate::snapshot::{self, Api};
@@ -30,28 +31,63 @@ pub struct Snapshot {
 impl Snapshot {
     /// Nothing is written until all is read.
     pub fn run(self) -> Exit {
-        let api = Api::connect(self.kubeconfig.as_deref(), self.context)?;
-        let contents = snapshot::take(&api)?;
+        let api = Api::connect(self.kubeconfig.as_deref(), self.context.as_deref())?;
+        let style = ProgressStyle::with_template("reading {msg}: {pos}")?;
+        let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
+        let contents = snapshot::take(&api, &|kind, count| show_progress(&bar, kind, count))?;
+        drop(bar);
         let text = snapshot::text_of(&contents)?;
         match &self.output {
             Some(path) => replace(path, &text).map_err(|cause| format!("cannot write {}: {cause}", path.display()))?,
             None => super::print(|out| out.write_all(&text))?,
         }
-        let mut err = io::stderr().lock();
-        for name in &contents.header.forbidden {
-            writeln!(err, "warning: not allowed to read {name}, so the snapshot leaves that open")?;
-        }
-        let (version, definitions) = (&contents.header.kubernetes_version, contents.definitions.len());
-        writeln!(err, "Kubernetes {version}: {} objects and {definitions} definitions", contents.object_count())?;
+        contents.warnings.iter().for_each(|warning| super::warn(super::report::printable(warning)));
+        let (version, server) = (&contents.header.kubernetes_version, api.server());
+        let (objects, definitions) = (contents.object_count(), contents.definitions().count());
+        writeln!(io::stderr(), "Kubernetes {version} at {server}: {objects} objects and {definitions} definitions")?;
         Ok(ExitCode::SUCCESS)
     }
 }
 
-fn replace(path: &Path, text: &[u8]) -> io::Result<()> {
-    // A device or a pipe must not be renamed over.
-    if fs::symlink_metadata(path).is_ok_and(|present| !present.is_file()) {
-        return fs::write(path, text);
+fn show_progress(bar: &ProgressBar, kind: &str, count: usize) {
+    bar.set_position(count as u64);
+    if count == 0 {
+        bar.set_message(kind.to_owned());
+        if bar.is_hidden() {
+            writeln!(io::stderr(), "reading {kind}").ok();
+        }
     }
-    let draft = path.with_added_extension(format!("{}.tmp", process::id()));
-    fs::write(&draft, text).and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// All at once or not at all. The file keeps its permissions, and a link to it stays a link.
+fn replace(path: &Path, text: &[u8]) -> io::Result<()> {
+    let present = match fs::metadata(path) {
+        // A device or a pipe must not be renamed over.
+        Ok(present) if !present.is_file() => return fs::write(path, text),
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(cause),
+        present => present.ok(),
+    };
+    let mut file = std::path::absolute(path)?;
+    while let Ok(target) = fs::read_link(&file) {
+        file = file.with_file_name(target);
+    }
+    let folder = file.parent().unwrap_or(&file);
+    // Beside a file that may be private the draft starts private. A new file gets the usual permissions.
+    let mut draft = match present {
+        Some(_) => tempfile::NamedTempFile::new_in(folder)?,
+        None => tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?,
+    };
+    draft.write_all(text)?;
+    if let Some(present) = present {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root may give a file away, so these may fail.
+            fchown(&draft, None, Some(present.gid())).and_then(|()| fchown(&draft, Some(present.uid()), None)).ok();
+        }
+        draft.as_file().set_permissions(present.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(&file)?;
+    Ok(())
 }

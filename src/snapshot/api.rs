@@ -1,25 +1,32 @@
 //! The calls to the cluster. All are GETs.
 
-use crate::model::group_of;
 use std::{
+    collections::BTreeSet,
     error::Error,
-    fmt::{self, Display},
-    iter::successors,
+    fmt::Display,
+    io::{self, ErrorKind},
     path::Path,
     time::Duration,
 };
 
 use futures_util::{StreamExt, stream};
-use http::{Request, header::ACCEPT};
-use kube::{
-    Client, Config,
-    config::{KubeConfigOptions, Kubeconfig},
+use http::{
+    Request, Response,
+    header::{ACCEPT, RETRY_AFTER},
 };
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use http_body_util::{BodyExt, Limited};
+use kube::client::Body;
 use serde_json::Value;
 use tokio::{
     runtime::{Builder, Runtime},
-    time::sleep,
+    time::{sleep, timeout},
+};
+use tower::BoxError;
+
+use super::{
+    connection::{Connection, causes, connect, one_line},
+    json::text,
+    served::{Query, ServedKind},
 };
 
 const JSON: &str = "application/json";
@@ -28,174 +35,177 @@ const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=met
 /// Longer than the minute after which a server gives up by itself.
 const PATIENCE: Duration = Duration::from_secs(90);
 const PAUSES_IN_MILLIS: [u64; 5] = [250, 1000, 2000, 4000, 8000];
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 const CALLS_AT_ONCE: usize = 8;
+const MAX_PAGES: usize = 2000;
+const MAX_ANSWER_BYTES: usize = 1 << 30;
+const MAX_RESTARTS: usize = 3;
 
 pub struct Api {
-    client: Client,
-    server: String,
+    connection: Connection,
     runtime: Runtime,
 }
 
-/// One version of a kind.
-pub struct Resource {
-    pub api_version: String,
-    pub kind: String,
-    pub plural: String,
-    pub namespaced: bool,
-}
-
-/// Which objects of a kind to list, and how much of each.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Query {
-    /// Empty for all.
-    pub namespace: String,
-    /// `fieldSelector` or `labelSelector`, and its text.
-    pub selector: Option<(&'static str, String)>,
-    pub is_metadata_only: bool,
-}
-
-#[derive(Debug)]
-pub struct Fault {
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct ApiError {
     /// The HTTP status, if the server answered with one.
     pub code: Option<u16>,
     message: String,
+    /// How long to wait at least, if the same call may yet succeed.
+    retry_after: Option<Duration>,
 }
 
 impl Api {
-    pub fn connect(kubeconfig: Option<&Path>, context: Option<String>) -> Result<Self, Box<dyn Error>> {
+    pub fn connect(kubeconfig: Option<&Path>, context: Option<&str>) -> Result<Self, Box<dyn Error>> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
-        let connected = runtime.block_on(async {
-            let options = KubeConfigOptions { context, ..KubeConfigOptions::default() };
-            let mut config = match kubeconfig {
-                Some(path) => Config::from_custom_kubeconfig(Kubeconfig::read_from(path)?, &options).await?,
-                None if options.context.is_some() => Config::from_kubeconfig(&options).await?,
-                None => Config::infer().await?,
-            };
-            config.read_timeout = Some(PATIENCE);
-            // The client would wait for minutes on the 503 of an aggregated API that is down.
-            config.default_retry = false;
-            let server = config.cluster_url.host().unwrap_or_default().to_owned();
-            Ok::<_, Box<dyn Error>>((Client::try_from(config)?, server))
-        });
-        let (client, server) = connected.map_err(|cause| format!("no cluster to read: {}", one_line(&*cause)))?;
-        Ok(Self { client, server, runtime })
+        Ok(Self { connection: runtime.block_on(connect(kubeconfig, context))?, runtime })
     }
 
-    pub fn text(&self, path: &str) -> Result<String, Fault> {
-        self.runtime.block_on(self.get(path, "text/plain"))
+    pub fn server(&self) -> &str {
+        &self.connection.server
     }
 
-    pub fn json(&self, path: &str) -> Result<Value, Fault> {
+    pub fn text(&self, path: &str) -> Result<String, ApiError> {
+        Ok(String::from_utf8_lossy(&self.runtime.block_on(self.get(path, "text/plain"))?).into_owned())
+    }
+
+    pub fn json(&self, path: &str) -> Result<Value, ApiError> {
         self.runtime.block_on(self.get_json(path, JSON))
     }
 
     /// The answers come in the order of the paths.
-    pub fn json_of_each(&self, paths: impl Iterator<Item = String>) -> Vec<Result<Value, Fault>> {
+    pub fn json_of_each(&self, paths: impl Iterator<Item = String>) -> Vec<Result<Value, ApiError>> {
         let calls = stream::iter(paths).map(async |path| self.get_json(&path, JSON).await);
         self.runtime.block_on(calls.buffered(CALLS_AT_ONCE).collect())
     }
 
-    /// Hands over the objects page by page, so that only what `take` keeps of them stays in memory.
-    pub fn list(&self, resource: &Resource, query: &Query, mut take: impl FnMut(Value)) -> Result<(), Fault> {
-        let (path, mut token) = (resource.path(&query.namespace), String::new());
+    /// What `keep` makes of each object, so that no more than a page of them is in memory. A list starts over when
+    /// the server has forgotten the moment that its pages show.
+    pub fn list<T>(
+        &self,
+        kind: &ServedKind,
+        query: &Query,
+        mut keep: impl FnMut(Value) -> Option<T>,
+    ) -> Result<Vec<T>, ApiError> {
+        for _ in 0..MAX_RESTARTS {
+            match self.list_once(kind, query, &mut keep) {
+                Err(ApiError { code: Some(410), .. }) => {}
+                listed => return listed,
+            }
+        }
+        self.list_once(kind, query, &mut keep)
+    }
+
+    fn list_once<T>(
+        &self,
+        kind: &ServedKind,
+        query: &Query,
+        keep: &mut impl FnMut(Value) -> Option<T>,
+    ) -> Result<Vec<T>, ApiError> {
+        let (path, accepted) = (kind.path(&query.namespace), if query.is_metadata_only { METADATA_ONLY } else { JSON });
         // A definition can be a megabyte long.
-        let limit = if resource.plural == "customresourcedefinitions" { "50" } else { "500" };
-        loop {
+        let limit = if kind.plural == "customresourcedefinitions" { "50" } else { "500" };
+        let (mut kept, mut token, mut tokens) = (Vec::new(), String::new(), BTreeSet::new());
+        for _ in 0..MAX_PAGES {
             let mut parameters = form_urlencoded::Serializer::new(String::new());
             parameters.append_pair("limit", limit).extend_pairs(&query.selector);
             parameters.extend_pairs((!token.is_empty()).then_some(("continue", &token)));
-            let accepted = if query.is_metadata_only { METADATA_ONLY } else { JSON };
             let mut page =
                 self.runtime.block_on(self.get_json(&format!("{path}?{}", parameters.finish()), accepted))?;
-            let next = page["metadata"]["continue"].as_str().unwrap_or_default().to_owned();
             match page.get_mut("items").map(Value::take) {
-                _ if !next.is_empty() && next == token => return Err(self.fault(&path, None, "a page repeats")),
-                Some(Value::Array(items)) => items.into_iter().filter(Value::is_object).for_each(&mut take),
+                Some(Value::Array(items)) => {
+                    kept.extend(items.into_iter().filter(Value::is_object).filter_map(&mut *keep));
+                }
                 Some(Value::Null) => {}
-                _ => return Err(self.fault(&path, None, "the answer is no list")),
+                _ => return Err(self.error(&path, "the answer is no list")),
             }
-            if next.is_empty() {
-                return Ok(());
+            token = text(&page["metadata"]["continue"]).to_owned();
+            if token.is_empty() {
+                return Ok(kept);
+            } else if !tokens.insert(token.clone()) {
+                return Err(self.error(&path, "a page repeats"));
             }
-            token = next;
         }
+        Err(self.error(&path, format!("the list has more than {MAX_PAGES} pages")))
     }
 
-    async fn get_json(&self, path: &str, accepted: &str) -> Result<Value, Fault> {
-        let text = self.get(path, accepted).await?;
-        serde_json::from_str(&text).map_err(|cause| self.fault(path, None, format!("the answer is no JSON: {cause}")))
+    async fn get_json(&self, path: &str, accepted: &str) -> Result<Value, ApiError> {
+        let body = self.get(path, accepted).await?;
+        serde_json::from_slice(&body).map_err(|cause| self.error(path, format!("the answer is no JSON: {cause}")))
     }
 
-    /// A server that sheds load is asked again, ever more slowly.
-    async fn get(&self, path: &str, accepted: &str) -> Result<String, Fault> {
-        for pause in PAUSES_IN_MILLIS {
+    /// A server that sheds load or drops the connection is asked again, ever more slowly.
+    async fn get(&self, path: &str, accepted: &str) -> Result<Vec<u8>, ApiError> {
+        for pause in PAUSES_IN_MILLIS.map(Duration::from_millis) {
             match self.get_once(path, accepted).await {
-                Err(Fault { code: Some(429), .. }) => sleep(Duration::from_millis(pause)).await,
+                Err(ApiError { retry_after: Some(asked), .. }) => sleep(asked.clamp(pause, LONGEST_PAUSE)).await,
                 answer => return answer,
             }
         }
         self.get_once(path, accepted).await
     }
 
-    async fn get_once(&self, path: &str, accepted: &str) -> Result<String, Fault> {
-        let request = Request::get(path).header(ACCEPT, accepted).body(Vec::new());
-        let request = request.map_err(|cause| self.fault(path, None, cause))?;
-        self.client.request_text(request).await.map_err(|error| match error {
-            kube::Error::Api(status) => {
-                let said = status.message.lines().next().unwrap_or_default();
-                self.fault(path, Some(status.code), format!("{} {said:.300}", status.code))
-            }
-            other => self.fault(path, None, one_line(&other)),
+    async fn get_once(&self, path: &str, accepted: &str) -> Result<Vec<u8>, ApiError> {
+        let response = self.exchange(path, accepted).await.map_err(|cause| ApiError {
+            retry_after: causes(&*cause).any(is_cut_off).then_some(Duration::ZERO),
+            ..self.error(path, with_advice(one_line(&*cause)))
+        })?;
+        let status = response.status();
+        if status.is_success() {
+            return Ok(response.into_body());
+        }
+        let asked = response.headers().get(RETRY_AFTER).and_then(|seconds| seconds.to_str().ok()?.parse().ok());
+        let retry_after = match status.as_u16() {
+            429 => asked.or(Some(0)),
+            500.. => asked,
+            _ => None,
+        };
+        let body = String::from_utf8_lossy(response.body());
+        let as_status = serde_json::from_str::<Value>(&body).unwrap_or_default();
+        let said = as_status["message"].as_str().unwrap_or(&body).trim().lines().next().unwrap_or_default();
+        Err(ApiError {
+            code: Some(status.as_u16()),
+            retry_after: retry_after.map(Duration::from_secs),
+            ..self.error(path, format!("{} {said:.300}", status.as_u16()))
         })
     }
 
-    fn fault(&self, path: &str, code: Option<u16>, cause: impl Display) -> Fault {
+    async fn exchange(&self, path: &str, accepted: &str) -> Result<Response<Vec<u8>>, BoxError> {
+        let silent = |_| format!("nothing came for {} seconds", PATIENCE.as_secs());
+        let request = Request::get(path).header(ACCEPT, accepted).body(Body::empty())?;
+        let (head, body) = timeout(PATIENCE, self.connection.client.send(request)).await.map_err(silent)??.into_parts();
+        let (mut body, mut bytes) = (Limited::new(body, MAX_ANSWER_BYTES), Vec::new());
+        while let Some(frame) = timeout(PATIENCE, body.frame()).await.map_err(silent)? {
+            bytes.extend_from_slice(&frame?.into_data().unwrap_or_default());
+        }
+        Ok(Response::from_parts(head, bytes))
+    }
+
+    fn error(&self, path: &str, cause: impl Display) -> ApiError {
         let path = path.split('?').next().unwrap_or_default();
-        Fault { code, message: format!("cannot read {path} from {}: {cause}", self.server) }
-    }
-}
-
-/// An error and its causes. Further lines are left out, since they quote the kubeconfig, which holds credentials.
-fn one_line(error: &(dyn Error + 'static)) -> String {
-    let mut line = String::new();
-    for cause in successors(Some(error), |error| (*error).source()).map(ToString::to_string) {
-        let cause = cause.lines().next().unwrap_or_default();
-        if !line.contains(cause) {
-            line.extend([if line.is_empty() { "" } else { ": " }, cause]);
-        }
-    }
-    line
-}
-
-impl Resource {
-    pub fn group(&self) -> &str {
-        group_of(&self.api_version)
-    }
-
-    fn path(&self, namespace: &str) -> String {
-        let (root, plural) = (path_of(&self.api_version), &self.plural);
-        if self.namespaced && !namespace.is_empty() {
-            format!("{root}/namespaces/{}/{plural}", utf8_percent_encode(namespace, NON_ALPHANUMERIC))
-        } else {
-            format!("{root}/{plural}")
+        ApiError {
+            code: None,
+            message: format!("cannot read {path} from {}: {cause}", self.server()),
+            retry_after: None,
         }
     }
 }
 
-pub fn path_of(api_version: &str) -> String {
-    format!("/{}/{api_version}", if api_version.contains('/') { "apis" } else { "api" })
-}
-
-impl Fault {
-    pub fn is_forbidden(&self) -> bool {
-        self.code == Some(403)
+/// rustls has no variant of its own for this refusal, which kubectl does not share.
+fn with_advice(mut cause: String) -> String {
+    if cause.contains("CaUsedAsEndEntity") {
+        cause += "; unlike kubectl, kubeverdict cannot accept a CA's certificate as the server's, so issue it one of its own";
     }
+    cause
 }
 
-impl Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.message)
-    }
+/// Whether a connection ended before its answer did.
+fn is_cut_off(cause: &(dyn Error + 'static)) -> bool {
+    let is_reset = |it: &io::Error| {
+        matches!(it.kind(), ErrorKind::ConnectionReset | ErrorKind::BrokenPipe | ErrorKind::UnexpectedEof)
+            || it.get_ref().is_some_and(|inner| is_cut_off(inner))
+    };
+    cause.downcast_ref().is_some_and(is_reset)
+        || cause.downcast_ref::<hyper::Error>().is_some_and(|it| it.is_incomplete_message() || it.is_canceled())
 }
-
-impl Error for Fault {}

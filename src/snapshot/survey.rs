@@ -1,238 +1,136 @@
-//! Reads a cluster, kind by kind.
+//! Reads a cluster once, kind by kind.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    error::Error,
-    io::{self, Write},
-};
+use std::error::Error;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::Value;
 
 use super::{
-    api::{Api, Fault, Query, Resource},
+    api::{Api, ApiError},
+    contents::{Contents, namespaced_name, spelling_of},
     discovery::{self, Apis},
-    kinds::{self, ADMISSION, Keep, WANTED, Wanted},
-    parameters::{self, Queries},
-    trim::{self, Expressions, items, text},
+    json::{items, name_of, text},
+    keep::{DECIDING_KINDS, KEPT_KINDS, Kept, Needs},
+    served::{Query, ServedKind},
 };
-use crate::cluster::SnapshotHeader;
 
-/// All that goes into the file. Every map is sorted, so that the same cluster gives the same bytes.
-#[derive(Default)]
-pub struct Contents {
-    pub header: SnapshotHeader,
-    /// By group and kind.
-    pub kinds: BTreeMap<(String, String), OfKind>,
-    /// By name.
-    pub definitions: BTreeMap<String, Value>,
-}
-
-pub struct OfKind {
-    pub api_version: String,
-    /// By namespace and name. `None` where only the name is kept.
-    pub objects: BTreeMap<(String, String), Option<Value>>,
-}
-
-pub fn take(api: &Api) -> Result<Contents, Box<dyn Error>> {
-    let style = ProgressStyle::with_template("reading {msg}: {pos}")?;
-    let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-    bar.set_message("the APIs");
-    let header = SnapshotHeader { kubernetes_version: discovery::release(api)?, ..SnapshotHeader::default() };
-    let (apis, contents) = (&Apis::discover(api)?, Contents { header, ..Contents::default() });
-    let mut survey = Survey { api, apis, bar, contents, expressions: Expressions::default() };
-    survey.gates()?;
-    survey.service_ranges()?;
-    WANTED.iter().try_for_each(|wanted| survey.kind(wanted))?;
-    survey.counted_kinds()?;
-    survey.parameters()?;
-    survey.definitions()?;
-    survey.served();
+/// `progress` is told the kind that is being read, and how many of its objects have come so far.
+pub fn take(api: &Api, progress: &dyn Fn(&str, usize)) -> Result<Contents, Box<dyn Error>> {
+    progress("the APIs", 0);
+    let mut survey = Survey { api, progress, contents: Contents::default() };
+    survey.contents.header.kubernetes_version = discovery::release(api)?;
+    let apis = Apis::discover(api)?;
+    survey.gates();
+    survey.service_ranges(&apis)?;
+    let needs = survey.deciding_kinds(&apis)?;
+    for kept in KEPT_KINDS.iter().filter(|kept| !DECIDING_KINDS.contains(&(kept.group, kept.kind))) {
+        if let Some(kind) = apis.find(kept.group, kept.kind) {
+            survey.whole_kind(kind, &needs)?;
+        }
+    }
+    survey.kinds_in_use(&apis, &needs)?;
+    survey.contents.set_served(&apis.kinds, &apis.unreachable);
     Ok(survey.contents)
 }
 
 struct Survey<'a> {
     api: &'a Api,
-    apis: &'a Apis,
-    bar: ProgressBar,
+    progress: &'a dyn Fn(&str, usize),
     contents: Contents,
-    expressions: Expressions,
 }
 
 impl Survey<'_> {
-    fn gates(&mut self) -> Result<(), Fault> {
+    fn gates(&mut self) {
+        let Contents { header, warnings, .. } = &mut self.contents;
         match discovery::gates(self.api) {
-            Ok(gates) => self.contents.header.feature_gates = gates,
-            // A proxy in front of the server may not pass the path on at all.
-            Err(fault) if fault.is_forbidden() || fault.code == Some(404) => {
-                self.contents.header.forbidden.insert("the feature gates".into());
+            Ok(gates) => header.feature_gates = gates,
+            Err(cause) => {
+                header.forbidden.insert("the feature gates".into());
+                warnings.insert(format!("the snapshot lacks the feature gates: {cause}"));
             }
-            Err(fault) => return Err(fault),
         }
-        Ok(())
     }
 
     /// Servers tell them from 1.33 on.
-    fn service_ranges(&mut self) -> Result<(), Fault> {
-        let Some(resource) = self.apis.find("networking.k8s.io", "ServiceCIDR") else { return Ok(()) };
-        let mut ranges = self.list(resource, &Query::default(), Some)?.unwrap_or_default();
-        ranges.sort_by_key(|range| (range["metadata"]["name"] != "kubernetes", place_of(range)));
+    fn service_ranges(&mut self, apis: &Apis) -> Result<(), ApiError> {
+        let Some(kind) = apis.find("networking.k8s.io", "ServiceCIDR") else { return Ok(()) };
+        let mut ranges = self.list(kind, &Query::default(), Some)?.unwrap_or_default();
+        ranges.sort_by_key(|range| (name_of(range) != "kubernetes", namespaced_name(range)));
         let cidrs = ranges.iter().flat_map(|range| items(&range["spec"]["cidrs"]));
         self.contents.header.service_cidrs = cidrs.map(|cidr| text(cidr).to_owned()).collect();
         Ok(())
     }
 
-    fn kind(&mut self, wanted: &Wanted) -> Result<(), Fault> {
-        let Some(resource) = self.apis.find(wanted.group, wanted.kind) else { return Ok(()) };
-        let with_quota: BTreeSet<_> = self.contents.objects("", "ResourceQuota").map(|it| place_of(it).0).collect();
-        let keep = match wanted.keep {
-            Keep::UnderQuota(_) if with_quota.is_empty() => Keep::Name,
-            keep => keep,
-        };
-        let query = Query { is_metadata_only: matches!(keep, Keep::Name), ..Query::default() };
-        let listed = self.list(resource, &query, |mut object| {
-            let place = (wanted.sift)(&mut object).then(|| place_of(&object))?;
-            let fields = match keep {
-                Keep::Fields(fields) => Some(fields),
-                Keep::UnderQuota(fields) => with_quota.contains(&place.0).then_some(fields),
-                Keep::Name => None,
-            };
-            Some((place, fields.map(|fields| trim::only(&object, fields))))
-        })?;
-        let Some(mut listed) = listed else { return Ok(()) };
-        for object in listed.iter_mut().filter_map(|(_, object)| object.as_mut()) {
-            if wanted.group == ADMISSION {
-                self.expressions.add(object);
-            }
-            self.expressions.keep_needed_annotations(object);
+    /// They decide what is kept of each other too, so all are read before any is trimmed.
+    fn deciding_kinds(&mut self, apis: &Apis) -> Result<Needs, ApiError> {
+        let mut listed = Vec::new();
+        for kind in DECIDING_KINDS.iter().filter_map(|(group, kind)| apis.find(group, kind)) {
+            listed.extend(self.list(kind, &Query::default(), Some)?.map(|objects| (kind, objects)));
         }
-        self.contents.of(resource).objects.extend(listed);
-        self.contents.header.complete.insert(SnapshotHeader::name_of(wanted.group, wanted.kind));
-        Ok(())
+        let needs = Needs::of(|name| listed.iter().find(|(kind, _)| kind.kind == name).map_or(&[][..], |(_, all)| all));
+        for (kind, objects) in listed {
+            let keep = |object| Some((namespaced_name(&object), needs.keep(kind, object)?));
+            self.contents.add(kind, objects.into_iter().filter_map(keep).collect());
+            self.contents.mark_complete(kind);
+        }
+        Ok(needs)
     }
 
-    /// The names of what else a quota counts, so that applying such an object again is not charged.
-    fn counted_kinds(&mut self) -> Result<(), Fault> {
-        let limits = self.contents.objects("", "ResourceQuota").flat_map(|quota| {
-            let names = quota["spec"]["hard"].as_object().into_iter().flat_map(|hard| hard.keys());
-            names.filter_map(|name| Some((name.strip_prefix("count/")?.to_owned(), place_of(quota).0)))
-        });
-        let mut namespaces = BTreeMap::<_, BTreeSet<_>>::new();
-        limits.for_each(|(name, namespace)| _ = namespaces.entry(name).or_default().insert(namespace));
-        for (name, namespaces) in namespaces {
-            let (plural, group) = name.split_once('.').unwrap_or((&name, ""));
-            let is_it = |it: &&Resource| it.plural == plural && it.group() == group && it.namespaced;
-            let is_new = |it: &&Resource| !WANTED.iter().any(|wanted| (wanted.group, wanted.kind) == (group, &it.kind));
-            if let Some(resource) = self.apis.resources.iter().find(is_it).filter(is_new) {
-                self.names(resource, |object| namespaces.contains(&place_of(object).0) && kinds::has_no_owner(object))?;
+    /// The kinds that bindings take parameters from, and those that quotas count.
+    fn kinds_in_use(&mut self, apis: &Apis, needs: &Needs) -> Result<(), ApiError> {
+        for kind in &apis.kinds {
+            let is_read = |survey: &Self| survey.contents.kinds.contains_key(&(kind.group().into(), kind.kind.clone()));
+            if !is_read(self) && needs.wants_names(kind) {
+                self.whole_kind(kind, needs)?;
             }
-        }
-        Ok(())
-    }
-
-    /// The objects that bindings choose are kept whole, unless they are Secrets, and the others of their kind by name.
-    fn parameters(&mut self) -> Result<(), Fault> {
-        let mut queries = Queries::new();
-        for policy in ["ValidatingAdmissionPolicy", "MutatingAdmissionPolicy"] {
-            let bindings = self.contents.objects(ADMISSION, &format!("{policy}Binding"));
-            parameters::add_queries(&mut queries, self.contents.objects(ADMISSION, policy), bindings);
-        }
-        for ((api_version, kind), queries) in queries {
-            let is_it = |it: &&Resource| it.api_version == api_version && it.kind == kind;
-            let Some(resource) = self.apis.resources.iter().find(is_it) else { continue };
-            let name = SnapshotHeader::name_of(resource.group(), &kind);
-            if name == "Secret"
-                || (!self.contents.header.complete.contains(&name) && !self.names(resource, |_| true)?)
-            {
-                continue;
-            }
-            for query in queries {
-                for object in self.list(resource, &query, Some)?.unwrap_or_default() {
-                    let object = self.expressions.parameter(object);
-                    self.contents.of(resource).objects.insert(place_of(&object), Some(object));
+            if is_read(self) {
+                for query in needs.parameter_queries(kind) {
+                    self.add(kind, &query, |object| needs.keep(kind, object))?;
                 }
             }
-            self.contents.of(resource).api_version = api_version;
-            self.contents.header.complete.insert(name);
         }
         Ok(())
     }
 
-    fn definitions(&mut self) -> Result<(), Fault> {
-        let (group, kind) = ("apiextensions.k8s.io", "CustomResourceDefinition");
-        if let Some(resource) = self.apis.find(group, kind)
-            && let Some(definitions) = self.list(resource, &Query::default(), |listed| trim::definition(&listed))?
-        {
-            self.contents.definitions = definitions.into_iter().map(|it| (place_of(&it).1, it)).collect();
-            self.contents.header.complete.insert(SnapshotHeader::name_of(group, kind));
+    fn whole_kind(&mut self, kind: &ServedKind, needs: &Needs) -> Result<(), ApiError> {
+        let is_metadata_only = !needs.wants_fields(kind);
+        let keep = |object| if is_metadata_only { needs.keep_name(kind, object) } else { needs.keep(kind, object) };
+        if self.add(kind, &Query { is_metadata_only, ..Query::default() }, keep)? && needs.wants_all(kind) {
+            self.contents.mark_complete(kind);
         }
         Ok(())
-    }
-
-    fn served(&mut self) {
-        let Contents { header, definitions, .. } = &mut self.contents;
-        let is_defined = |it: &Resource| definitions.contains_key(&format!("{}.{}", it.plural, it.group()));
-        let known = self.apis.resources.iter().filter(|it| !is_defined(it)).map(|it| (&it.api_version, &*it.kind));
-        for (api_version, kind) in known.chain(self.apis.unreachable.iter().map(|it| (it, SnapshotHeader::ANY_KIND))) {
-            header.served.entry(api_version.clone()).or_default().insert(kind.to_owned());
-        }
     }
 
     /// Tells whether it was allowed to.
-    fn names(&mut self, resource: &Resource, is_kept: impl Fn(&mut Value) -> bool) -> Result<bool, Fault> {
-        let query = Query { is_metadata_only: true, ..Query::default() };
-        let places = self.list(resource, &query, |mut object| is_kept(&mut object).then(|| place_of(&object)))?;
-        let Some(places) = places else { return Ok(false) };
-        let objects = &mut self.contents.of(resource).objects;
-        places.into_iter().for_each(|place| _ = objects.entry(place).or_default());
-        Ok(true)
+    fn add(
+        &mut self,
+        kind: &ServedKind,
+        query: &Query,
+        keep: impl Fn(Value) -> Option<Kept>,
+    ) -> Result<bool, ApiError> {
+        let kept = self.list(kind, query, |object| Some((namespaced_name(&object), keep(object)?)))?;
+        Ok(kept.map(|kept| self.contents.add(kind, kept)).is_some())
     }
 
     /// What `keep` makes of each object. `None` if the list is forbidden, which the header then says.
     fn list<T>(
         &mut self,
-        resource: &Resource,
+        kind: &ServedKind,
         query: &Query,
-        mut keep: impl FnMut(Value) -> Option<T>,
-    ) -> Result<Option<Vec<T>>, Fault> {
-        let (name, mut kept) = (SnapshotHeader::name_of(resource.group(), &resource.kind), Vec::new());
-        if self.bar.is_hidden() {
-            writeln!(io::stderr(), "reading {name}").ok();
-        }
-        self.bar.set_position(0);
-        self.bar.set_message(name.clone());
-        let listed = self.api.list(resource, query, |object| {
-            self.bar.inc(1);
-            kept.extend(keep(object));
+        keep: impl Fn(Value) -> Option<T>,
+    ) -> Result<Option<Vec<T>>, ApiError> {
+        let (name, mut count) = (spelling_of(kind), 0);
+        (self.progress)(&name, count);
+        let listed = self.api.list(kind, query, |object| {
+            count += 1;
+            (self.progress)(&name, count);
+            keep(object)
         });
         match listed {
-            Ok(()) => Ok(Some(kept)),
-            Err(fault) if fault.is_forbidden() => {
-                self.contents.header.forbidden.insert(name);
+            Err(ApiError { code: Some(403), .. }) => {
+                self.contents.mark_forbidden(kind);
                 Ok(None)
             }
-            Err(fault) => Err(fault),
+            listed => listed.map(Some),
         }
     }
-}
-
-impl Contents {
-    pub fn object_count(&self) -> usize {
-        self.kinds.values().map(|kind| kind.objects.len()).sum()
-    }
-
-    fn of(&mut self, resource: &Resource) -> &mut OfKind {
-        let none = || OfKind { api_version: resource.api_version.clone(), objects: BTreeMap::new() };
-        self.kinds.entry((resource.group().to_owned(), resource.kind.clone())).or_insert_with(none)
-    }
-
-    fn objects<'a>(&'a self, group: &str, kind: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
-        self.kinds.get(&(group.to_owned(), kind.to_owned())).into_iter().flat_map(|it| it.objects.values().flatten())
-    }
-}
-
-/// The namespace and the name.
-fn place_of(object: &Value) -> (String, String) {
-    let metadata = &object["metadata"];
-    (text(&metadata["namespace"]).to_owned(), text(&metadata["name"]).to_owned())
 }

@@ -5,40 +5,61 @@ use std::{collections::BTreeMap, error::Error, io::Write};
 use libyaml_safer::{Emitter, Encoding, Event, MappingStyle, ScalarStyle, SequenceStyle};
 use serde_json::{Value, json};
 
-use super::survey::{Contents, OfKind};
+use super::{
+    contents::{Contents, KeptObjects},
+    keep::{DEFINITIONS, Kept},
+};
 use crate::{
     engine::snapshot::{API_VERSION, HEADER, LAST_LINE, NAMES},
     manifest::reads_as_text,
 };
 
-type Written<T = ()> = Result<T, Box<dyn Error>>;
+type WriteResult<T = ()> = Result<T, Box<dyn Error>>;
 
 const FIRST_KEYS: [&str; 4] = ["apiVersion", "kind", "kubernetesVersion", "metadata"];
 
-pub fn text_of(contents: &Contents) -> Written<Vec<u8>> {
+pub fn text_of(contents: &Contents) -> WriteResult<Vec<u8>> {
     let mut out = b"# Written by `kubeverdict snapshot`, for `kubeverdict check --state`.\n".to_vec();
     yaml(&mut out, &typed(API_VERSION, HEADER, serde_json::to_value(&contents.header)?))?;
-    for ((_, kind), OfKind { api_version, objects }) in &contents.kinds {
-        let (mut documents, mut names) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
-        for ((namespace, name), object) in objects {
-            match object {
-                Some(object) => documents.push(typed(api_version, kind, object.clone())),
-                None => names.entry(namespace).or_default().push(name),
+    for ((group, kind), of_kind) in &contents.kinds {
+        if (group.as_str(), kind.as_str()) != DEFINITIONS {
+            for document in documents(kind, of_kind) {
+                writeln!(out, "---")?;
+                yaml(&mut out, &document)?;
             }
-        }
-        let of = json!({"apiVersion": api_version, "kind": kind});
-        documents.extend((!names.is_empty()).then(|| typed(API_VERSION, NAMES, json!({"for": of, "names": names}))));
-        for document in documents {
-            writeln!(out, "---")?;
-            yaml(&mut out, &document)?;
         }
     }
     // One line each, so that a reader can pass over those that it does not need.
-    for definition in contents.definitions.values() {
+    for definition in contents.definitions() {
         writeln!(out, "---\n{}", typed("apiextensions.k8s.io/v1", "CustomResourceDefinition", definition.clone()))?;
     }
     writeln!(out, "{LAST_LINE}")?;
     Ok(out)
+}
+
+/// Each object, and then one `Names` for those of which only the name is kept.
+fn documents(kind: &str, KeptObjects { api_version, objects }: &KeptObjects) -> Vec<Value> {
+    let (mut documents, mut names) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    let mut owners = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for ((namespace, name), kept) in objects {
+        match kept {
+            Kept::Object(object) => documents.push(typed(api_version, kind, object.clone())),
+            Kept::Name { owner } => {
+                names.entry(namespace).or_default().push(name);
+                if let Some(owner) = owner {
+                    owners.entry(namespace).or_default().insert(name, owner);
+                }
+            }
+        }
+    }
+    if !names.is_empty() {
+        let mut document = json!({"for": {"apiVersion": api_version, "kind": kind}, "names": names});
+        if !owners.is_empty() {
+            document["owners"] = json!(owners);
+        }
+        documents.push(typed(API_VERSION, NAMES, document));
+    }
+    documents
 }
 
 /// The items of a list do not say their type.
@@ -49,7 +70,7 @@ fn typed(api_version: &str, kind: &str, mut object: Value) -> Value {
     object
 }
 
-fn yaml(out: &mut Vec<u8>, document: &Value) -> Written {
+fn yaml(out: &mut Vec<u8>, document: &Value) -> WriteResult {
     let mut emitter = Emitter::new();
     emitter.set_output(out);
     emitter.set_unicode(true);
@@ -61,7 +82,7 @@ fn yaml(out: &mut Vec<u8>, document: &Value) -> Written {
     Ok(emitter.emit(Event::stream_end())?)
 }
 
-fn emit(emitter: &mut Emitter, value: &Value) -> Written {
+fn emit(emitter: &mut Emitter, value: &Value) -> WriteResult {
     match value {
         Value::Object(members) => {
             emitter.emit(Event::mapping_start(None, None, true, MappingStyle::Block))?;

@@ -24,18 +24,31 @@ pub struct Cluster {
     pub objects: Vec<Value>,
     /// Each apiVersion and kind that is served.
     pub kinds: BTreeSet<(String, String)>,
-    /// The status with which to answer a path that ends so. A 429 is given only once.
-    pub faults: Vec<(&'static str, u16)>,
+    /// What goes wrong on a path that ends so.
+    pub faults: Vec<(&'static str, Trouble)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Trouble {
+    Always(u16),
+    /// With `Retry-After`.
+    Once(u16),
+    HangsUpOnce,
+    /// The first call for a second page gets a 410.
+    ExpiresOnce,
+    EndlessPages,
 }
 
 pub struct Call {
     pub path: String,
     pub query: HashMap<String, String>,
     pub is_metadata_only: bool,
+    /// The host and port that the client asked this server to be a proxy for.
+    pub tunnel: Option<String>,
 }
 
 pub struct Server {
-    port: u16,
+    pub port: u16,
     pub calls: Arc<Mutex<Vec<Call>>>,
 }
 
@@ -44,7 +57,15 @@ impl Cluster {
         let documents = serde_yaml_ng::Deserializer::from_str(include_str!("../../snapshots/listed.yaml"));
         let objects: Vec<Value> = documents.flat_map(|list| Vec::<Value>::deserialize(list).unwrap()).collect();
         let kinds = objects.iter().map(|it| (text(&it["apiVersion"]).into(), text(&it["kind"]).into())).collect();
-        Self { objects, kinds, faults: vec![("/apis/metrics.example.com/v1", 503), ("/limitranges", 429)] }
+        Self { objects, kinds, faults: vec![("/apis/metrics.example.com/v1", Trouble::Always(503))] }
+    }
+
+    pub fn with(mut self, more: impl IntoIterator<Item = Value>) -> Self {
+        for object in more {
+            self.kinds.insert((text(&object["apiVersion"]).into(), text(&object["kind"]).into()));
+            self.objects.push(object);
+        }
+        self
     }
 
     pub fn serve(self) -> Server {
@@ -65,24 +86,41 @@ impl Cluster {
     }
 
     fn converse(&self, mut stream: TcpStream, calls: &Mutex<Vec<Call>>) {
-        let head: Vec<_> =
-            BufReader::new(&stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
-        let Some(target) = head.first().and_then(|line| line.strip_prefix("GET ")?.split(' ').next()) else { return };
-        let (path, query) = target.split_once('?').unwrap_or((target, ""));
+        let mut head = read_head(&stream);
+        let target_of =
+            |head: &[String], method| Some(head.first()?.strip_prefix(method)?.split(' ').next()?.to_owned());
+        let tunnel = target_of(&head, "CONNECT ");
+        if tunnel.is_some() {
+            stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").unwrap();
+            head = read_head(&stream);
+        }
+        let Some(target) = target_of(&head, "GET ") else { return };
+        let (path, query) = target.split_once('?').unwrap_or((&target, ""));
         let query = form_urlencoded::parse(query.as_bytes()).into_owned().collect();
         let has = |words: &str| head.iter().any(|line| line.contains(words));
-        let call =
-            Call { path: path.replace("%2D", "-"), query, is_metadata_only: has("as=PartialObjectMetadataList") };
-        let is_repeat = calls.lock().unwrap().iter().any(|earlier| earlier.path == call.path);
-        let fault = self.faults.iter().find(|(end, _)| path.ends_with(end)).map(|(_, code)| *code);
-        let fault = fault.filter(|code| *code != 429 || !is_repeat);
-        let (code, body) = match fault.or((!has(&format!("Bearer {TOKEN}"))).then_some(401)) {
-            Some(code) => (code, json!({"kind": "Status", "code": code, "message": "not now"}).to_string()),
-            None if path == "/metrics" => (200, METRICS.into()),
-            None => (200, self.answer(&call).to_string()),
+        let is_metadata_only = has("as=PartialObjectMetadataList");
+        let call = Call { path: path.replace("%2D", "-"), query, is_metadata_only, tunnel };
+        let mut calls = calls.lock().unwrap();
+        let earlier = calls.iter().filter(|earlier| earlier.path == call.path).count();
+        let status = |code: u16| (code, json!({"kind": "Status", "code": code, "message": "not now"}).to_string());
+        let trouble = self.faults.iter().find(|(end, _)| path.ends_with(end)).map(|(_, trouble)| *trouble);
+        let answer = match (trouble, earlier) {
+            (Some(Trouble::Always(code)), _) | (Some(Trouble::Once(code)), 0) => Some(status(code)),
+            (Some(Trouble::HangsUpOnce), 0) => None,
+            (Some(Trouble::ExpiresOnce), 1) => Some(status(410)),
+            (Some(Trouble::EndlessPages), _) => {
+                Some((200, json!({"items": [], "metadata": {"continue": earlier.to_string()}}).to_string()))
+            }
+            _ if !head.iter().any(|line| line.ends_with(&format!("Bearer {TOKEN}"))) => Some(status(401)),
+            _ if path == "/metrics" => Some((200, METRICS.into())),
+            _ => Some((200, self.answer(&call).to_string())),
         };
-        calls.lock().unwrap().push(call);
-        write!(stream, "HTTP/1.1 {code} \r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}", body.len()).ok();
+        calls.push(call);
+        drop(calls);
+        let Some((code, body)) = answer else { return };
+        let advice = if matches!(trouble, Some(Trouble::Once(_))) { "retry-after: 0\r\n" } else { "" };
+        let head = format!("HTTP/1.1 {code} \r\n{advice}connection: close\r\ncontent-length: {}", body.len());
+        stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes()).ok();
     }
 
     fn answer(&self, call: &Call) -> Value {
@@ -116,21 +154,24 @@ impl Cluster {
 }
 
 impl Server {
-    /// Its current context has no credentials, `token` has them inline, and `exec` gets them from a program.
-    pub fn kubeconfig(&self) -> String {
-        let version = "client.authentication.k8s.io/v1";
-        let credential = json!({"apiVersion": version, "kind": "ExecCredential", "status": {"token": TOKEN}});
-        let exec = json!({"apiVersion": version, "command": "/bin/echo", "args": [credential.to_string()]});
-        let users = [("nobody", json!({})), ("token", json!({"token": TOKEN})), ("exec", json!({"exec": exec}))];
+    /// Its current context has this user, and the context `nobody` has no credentials.
+    pub fn kubeconfig(&self, user: Value) -> Value {
         let context = |name| json!({"name": name, "context": {"cluster": "mock", "user": name}});
-        let config = json!({
-            "current-context": "nobody",
+        json!({
+            "current-context": "somebody",
             "clusters": [{"name": "mock", "cluster": {"server": format!("http://127.0.0.1:{}", self.port)}}],
-            "contexts": Value::from_iter(users.iter().map(|(name, _)| context(*name))),
-            "users": Value::from_iter(users.iter().map(|(name, user)| json!({"name": name, "user": user}))),
-        });
-        config.to_string()
+            "contexts": [context("somebody"), context("nobody")],
+            "users": [{"name": "somebody", "user": user}],
+        })
     }
+}
+
+pub fn with_token() -> Value {
+    json!({"token": TOKEN})
+}
+
+fn read_head(stream: &TcpStream) -> Vec<String> {
+    BufReader::new(stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect()
 }
 
 fn text(value: &Value) -> &str {
@@ -138,5 +179,5 @@ fn text(value: &Value) -> &str {
 }
 
 fn plural(kind: &str) -> String {
-    format!("{}s", kind.to_lowercase()).replace("sss", "sses").replace("cys", "cies")
+    format!("{}s", kind.to_lowercase()).replace("sss", "sses").replace("cys", "cies").replace("rys", "ries")
 }

@@ -1,6 +1,8 @@
 //! `snapshot` against a stand-in for a cluster.
 
+mod connecting;
 mod mock;
+mod parameters;
 mod reading;
 
 use std::{collections::BTreeSet, fs};
@@ -9,30 +11,42 @@ use kubeverdict::Engine;
 use serde_json::Value;
 
 use crate::{Folder, Run};
-use mock::{Cluster, Server};
+use mock::{Cluster, Server, Trouble, with_token};
 
-/// A sample of each version of the format stays in that folder, and must stay readable.
-const SAMPLE: &str = include_str!("../../snapshots/v1.yaml");
+/// What is written of `listed.yaml` today.
+const SAMPLE: &str = include_str!("../../snapshots/v1-with-owners.yaml");
+/// What release 0.1.0 wrote. It must stay readable, and is never written anew.
+const FIRST_SAMPLE: &str = include_str!("../../snapshots/v1.yaml");
 
 fn take(server: &Server, flags: &str) -> Run {
-    Folder::with(&[("config", server.kubeconfig())]).run(&format!("snapshot --kubeconfig config {flags}"), "")
+    folder_for(server).run(&format!("snapshot --kubeconfig config {flags}"), "")
+}
+
+fn folder_for(server: &Server) -> Folder {
+    Folder::with(&[("config", server.kubeconfig(with_token()).to_string())])
+}
+
+fn troubled(faults: &[(&'static str, Trouble)]) -> Server {
+    let mut cluster = Cluster::sample();
+    cluster.faults.extend(faults);
+    cluster.serve()
 }
 
 #[test]
 fn the_same_cluster_gives_the_same_bytes_in_any_order() {
     let mut cluster = Cluster::sample();
-    let run = take(&cluster.clone().serve(), "--context token");
+    let run = take(&cluster.clone().serve(), "");
     assert_eq!((run.code, run.out.as_str()), (0, SAMPLE), "{}{}", run.err, run.out);
     assert!(run.err.contains("reading ResourceQuota\n"), "{}", run.err);
     cluster.objects.reverse();
     cluster.objects.iter_mut().for_each(|object| object["metadata"]["resourceVersion"] = "99".into());
-    assert_eq!(take(&cluster.serve(), "--context token").out, SAMPLE);
+    assert_eq!(take(&cluster.serve(), "").out, SAMPLE);
 }
 
 #[test]
 fn nothing_secret_is_asked_for_or_written() {
     let server = Cluster::sample().serve();
-    let run = take(&server, "--context token");
+    let run = take(&server, "");
     assert!(run.out.contains("db-password") && !run.out.contains("leak") && !run.err.contains("leak"));
     for call in server.calls.lock().unwrap().iter() {
         let is_chosen = call.query.keys().any(|key| key.ends_with("Selector"));
@@ -45,9 +59,10 @@ fn nothing_secret_is_asked_for_or_written() {
 fn the_role_allows_exactly_what_is_listed() {
     let engine = Engine::new();
     let newest = engine.kinds().filter(|kind| kind.releases.contains(&"1.38"));
-    let kinds = newest.map(|kind| (kind.api_version.clone(), kind.kind.clone())).collect();
+    let kinds =
+        newest.map(|kind| (kind.api_version.clone(), kind.kind.clone())).chain(Cluster::sample().kinds).collect();
     let server = Cluster { objects: Vec::new(), kinds, faults: Vec::new() }.serve();
-    assert_eq!(take(&server, "--context token").code, 0);
+    assert_eq!(take(&server, "").code, 0);
     let calls = server.calls.lock().unwrap();
     let listed = calls.iter().filter(|call| call.query.contains_key("limit")).map(|call| {
         let steps: Vec<_> = call.path.split('/').collect();
@@ -64,9 +79,7 @@ fn the_role_allows_exactly_what_is_listed() {
 
 #[test]
 fn what_is_forbidden_is_named_and_left_open() {
-    let mut cluster = Cluster::sample();
-    cluster.faults.extend([("/serviceaccounts", 403), ("/metrics", 403)]);
-    let run = take(&cluster.serve(), "--context token");
+    let run = take(&troubled(&[("/serviceaccounts", Trouble::Always(403)), ("/metrics", Trouble::Always(403))]), "");
     assert!(run.code == 0 && run.err.contains("not allowed to read ServiceAccount"), "{}", run.err);
     assert!(run.out.contains("forbidden:\n- ServiceAccount\n- the feature gates\n"), "{}", run.out);
     let pod = reading::pod("serviceAccountName: absent");
@@ -75,39 +88,68 @@ fn what_is_forbidden_is_named_and_left_open() {
 }
 
 #[test]
-fn a_failure_halfway_writes_nothing() {
-    for fault in [("/customresourcedefinitions", 500), ("/services", 410), ("/apis/apps/v1", 500)] {
-        let server = Cluster { faults: vec![fault], ..Cluster::sample() }.serve();
-        let folder = Folder::with(&[("config", &*server.kubeconfig()), ("cluster.yaml", "as before")]);
-        for flags in ["", "--output cluster.yaml"] {
-            let run = folder.run(&format!("snapshot --kubeconfig config --context token {flags}"), "");
-            assert!(run.code == 2 && run.out.is_empty() && run.err.contains(fault.0), "{}", run.err);
-        }
-        assert_eq!(fs::read_to_string(folder.0.path().join("cluster.yaml")).unwrap(), "as before");
+fn any_failure_of_the_metrics_leaves_the_gates_unknown() {
+    for code in [401, 500] {
+        let run = take(&troubled(&[("/metrics", Trouble::Always(code))]), "");
+        assert!(run.code == 0 && run.err.contains("lacks the feature gates"), "{}", run.err);
+        assert!(run.out.contains("featureGates: {}\nforbidden:\n- the feature gates\n"), "{}", run.out);
     }
 }
 
 #[test]
-fn the_kubeconfig_may_come_from_its_variable_and_the_file_go_to_a_path() {
-    let server = Cluster::sample().serve();
-    let folder = Folder::with(&[("config", server.kubeconfig().replace(":\"nobody\",\"users", ":\"token\",\"users"))]);
-    let run = folder.run_with(&[("KUBECONFIG", "config")], "snapshot -o cluster.yaml", "");
-    assert!(run.code == 0 && run.out.is_empty(), "{}", run.err);
-    assert_eq!(fs::read_to_string(folder.0.path().join("cluster.yaml")).unwrap(), SAMPLE);
+fn passing_trouble_changes_nothing() {
+    let server = troubled(&[
+        ("/limitranges", Trouble::Once(429)),
+        ("/services", Trouble::Once(503)),
+        ("/version", Trouble::HangsUpOnce),
+        ("/namespaces", Trouble::ExpiresOnce),
+    ]);
+    let run = take(&server, "");
+    assert_eq!(run.out, SAMPLE, "{}", run.err);
+}
+
+#[test]
+fn a_failure_halfway_writes_nothing() {
+    for fault in [
+        ("/customresourcedefinitions", Trouble::Always(500)),
+        ("/services", Trouble::Always(410)),
+        ("/apis/apps/v1", Trouble::Always(500)),
+    ] {
+        let folder = folder_for(&troubled(&[fault]));
+        let file = folder.0.path().join("cluster.yaml");
+        fs::write(&file, "as before").unwrap();
+        for flags in ["", "--output cluster.yaml"] {
+            let run = folder.run(&format!("snapshot --kubeconfig config {flags}"), "");
+            assert!(run.code == 2 && run.out.is_empty() && run.err.contains(fault.0), "{}", run.err);
+        }
+        assert_eq!(fs::read_to_string(file).unwrap(), "as before");
+    }
+}
+
+#[test]
+fn a_list_without_an_end_is_given_up() {
+    let run = take(&troubled(&[("/secrets", Trouble::EndlessPages)]), "");
+    assert!(run.code == 2 && run.err.contains("more than 2000 pages"), "{}", run.err);
 }
 
 #[cfg(unix)]
 #[test]
-fn credentials_may_come_from_a_program() {
-    assert_eq!(take(&Cluster::sample().serve(), "--context exec").out, SAMPLE);
-}
-
-#[test]
-fn trouble_with_credentials_is_told_without_them() {
-    let server = Cluster::sample().serve();
-    assert!(take(&server, "").err.contains("/version from 127.0.0.1: 401"));
-    assert!(take(&server, "--context absent").err.contains("absent"));
-    let broken = format!("users:\n- user:\n    token: {}\n   name: [\n", mock::TOKEN);
-    let run = Folder::with(&[("config", broken)]).run("snapshot --kubeconfig config", "");
-    assert!(run.code == 2 && run.err.contains("kubeconfig") && !run.err.contains("leak"), "{}", run.err);
+fn the_file_is_replaced_at_once_and_keeps_its_mode_and_its_link() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = folder_for(&Cluster::sample().serve());
+    let at = |name: &str| folder.0.path().join(name);
+    let mode = |name: &str| fs::metadata(at(name)).unwrap().permissions().mode() & 0o777;
+    symlink("file", at("link")).unwrap();
+    assert_eq!(folder.run("snapshot --kubeconfig config -o link", "").code, 0);
+    assert_eq!(mode("file"), mode("config"));
+    for (output, wanted) in [("file", 0o600), ("link", 0o640)] {
+        fs::write(at("file"), "as before").unwrap();
+        fs::set_permissions(at("file"), fs::Permissions::from_mode(wanted)).unwrap();
+        let opened_before = fs::File::open(at("file")).unwrap();
+        let run = folder.run(&format!("snapshot --kubeconfig config -o {output}"), "");
+        assert!(run.code == 0 && run.out.is_empty(), "{}", run.err);
+        assert_eq!((fs::read_to_string(at("file")).unwrap().as_str(), mode("file")), (SAMPLE, wanted));
+        assert_eq!(std::io::read_to_string(opened_before).unwrap(), "as before");
+        assert!(at("link").is_symlink() && fs::read_dir(at("")).unwrap().count() == 3);
+    }
 }

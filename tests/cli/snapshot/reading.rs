@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::SAMPLE;
+use super::{FIRST_SAMPLE, SAMPLE};
 use crate::{Folder, Run};
 
 const DIGIT_FIRST: &str = "{apiVersion: v1, kind: Service, metadata: {name: 3d}, spec: {ports: [{port: 80}]}}";
@@ -28,7 +28,7 @@ pub fn findings(snapshot: &str, flags: &str, manifest: &str) -> Vec<String> {
 }
 
 #[test]
-fn the_sample_gives_its_clusters_verdicts() {
+fn each_sample_gives_its_clusters_verdicts() {
     let object = |api_version: &str, kind: &str, name: &str, rest: &str| {
         format!("{{apiVersion: {api_version}, kind: {kind}, metadata: {{name: {name}}}, {rest}}}")
     };
@@ -65,8 +65,33 @@ fn the_sample_gives_its_clusters_verdicts() {
         (deployment("other", 2), &[short_of_cpu]),
     ];
     for (manifest, wanted) in cases {
-        assert_eq!(findings(SAMPLE, "", manifest), *wanted, "{manifest}");
+        for sample in [FIRST_SAMPLE, SAMPLE] {
+            assert_eq!(findings(sample, "", manifest), *wanted, "{manifest}");
+        }
     }
+}
+
+#[test]
+fn a_job_that_the_cluster_holds_is_not_charged_again() {
+    let container = "{name: a, image: a, resources: {requests: {cpu: 1}}}";
+    let job = format!("{{parallelism: 2, template: {{spec: {{restartPolicy: Never, containers: [{container}]}}}}}}");
+    let cron_job = format!("{{schedule: '@daily', jobTemplate: {{spec: {job}}}}}");
+    for (kind, held, spec) in [("Job", "migrate", &job), ("CronJob", "backup", &cron_job)] {
+        let named = |name| format!("{{apiVersion: batch/v1, kind: {kind}, metadata: {{name: {name}}}, spec: {spec}}}");
+        assert_eq!(findings(SAMPLE, "", &named(held)), [""; 0]);
+        let found = findings(SAMPLE, "", &named("other"));
+        assert!(matches!(&found[..], [only] if only.ends_with("requests[cpu]")), "{found:?}");
+    }
+}
+
+#[test]
+fn a_key_whose_value_is_withheld_is_still_there() {
+    let using = |key: &str| {
+        let variable = format!("{{name: A, valueFrom: {{configMapKeyRef: {{name: most, key: {key}}}}}}}");
+        pod("").replace("image: a", &format!("image: a, env: [{variable}]"))
+    };
+    assert_eq!(findings(SAMPLE, "", &using("password")), [""; 0]);
+    assert_eq!(findings(SAMPLE, "", &using("absent")).len(), 1);
 }
 
 #[test]

@@ -1,0 +1,176 @@
+//! From an object as the server lists it to what is kept of it. There is no I/O here.
+
+mod annotations;
+mod definition;
+mod fields;
+mod kinds;
+mod owner;
+mod parameters;
+mod sift;
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use super::{
+    json::{items, members, name_of, namespace_of, text},
+    served::{Query, ServedKind},
+};
+use annotations::NamedAnnotations;
+use kinds::{ADMISSION, KeptKind, KeptPart, RBAC};
+pub use kinds::{DEFINITIONS, KEPT_KINDS};
+use parameters::{POLICIES, ParameterChoices};
+
+const WEBHOOKS: [&str; 2] = ["ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"];
+
+/// The groups and kinds from whose objects the [`Needs`] follow.
+pub const DECIDING_KINDS: [(&str, &str); 9] = [
+    (ADMISSION, "ValidatingAdmissionPolicy"),
+    (ADMISSION, "ValidatingAdmissionPolicyBinding"),
+    (ADMISSION, "MutatingAdmissionPolicy"),
+    (ADMISSION, "MutatingAdmissionPolicyBinding"),
+    (ADMISSION, WEBHOOKS[0]),
+    (ADMISSION, WEBHOOKS[1]),
+    ("", "Namespace"),
+    ("", "ResourceQuota"),
+    (RBAC, "ClusterRole"),
+];
+
+pub enum Kept {
+    /// Without its apiVersion and kind.
+    Object(Value),
+    /// The owner is `helm:NAMESPACE/RELEASE`, `flux:NAMESPACE/NAME` or `argocd:APPLICATION`.
+    Name { owner: Option<String> },
+}
+
+/// What verdicts on one cluster need of its objects, beyond what they need on any.
+pub struct Needs {
+    annotations: NamedAnnotations,
+    parameters: ParameterChoices,
+    namespaces_with_quota: BTreeSet<String>,
+    /// What a quota counts, as `PLURAL.GROUP`, and in which namespace.
+    counted: BTreeSet<(String, String)>,
+    /// The labels by which ClusterRoles are aggregated.
+    aggregation_labels: BTreeSet<String>,
+    has_policy_on_deleting_claims: bool,
+}
+
+impl Needs {
+    /// `listed` gives the objects of each of the [`DECIDING_KINDS`], as the server lists them.
+    pub fn of<'a>(listed: impl Fn(&str) -> &'a [Value]) -> Self {
+        let (policies, quotas) = (|| POLICIES.into_iter().flat_map(&listed), listed("ResourceQuota"));
+        let counted = quotas.iter().flat_map(|quota| {
+            let resources = members(&quota["spec"]["hard"]).filter_map(|(name, _)| name.strip_prefix("count/"));
+            resources.map(|resource| (resource.to_owned(), namespace_of(quota).to_owned()))
+        });
+        let selectors =
+            listed("ClusterRole").iter().flat_map(|it| items(&it["aggregationRule"]["clusterRoleSelectors"]));
+        let aggregation_labels = selectors.flat_map(|selector| {
+            let keys = items(&selector["matchExpressions"]).iter().map(|it| text(&it["key"]).to_owned());
+            members(&selector["matchLabels"]).map(|(key, _)| key.clone()).chain(keys)
+        });
+        let webhooks = WEBHOOKS.into_iter().flat_map(&listed).flat_map(|it| items(&it["webhooks"]));
+        let with_expressions = policies().map(|it| &it["spec"]).chain(webhooks.map(|it| &it["matchConditions"]));
+        Self {
+            annotations: NamedAnnotations::by(with_expressions),
+            parameters: ParameterChoices::of(&listed),
+            namespaces_with_quota: quotas.iter().map(|quota| namespace_of(quota).to_owned()).collect(),
+            counted: counted.collect(),
+            aggregation_labels: aggregation_labels.collect(),
+            has_policy_on_deleting_claims: policies().any(matches_deleting_claims),
+        }
+    }
+
+    /// Whether any object of the kind may be kept, if only by name.
+    pub fn wants_names(&self, kind: &ServedKind) -> bool {
+        self.wants_all(kind) || (kind.namespaced && self.counted.iter().any(|it| it.0 == counted_name(kind)))
+    }
+
+    /// Whether an object of the kind that is not kept can be taken not to exist.
+    pub fn wants_all(&self, kind: &ServedKind) -> bool {
+        KeptKind::of(kind).is_some() || self.parameters.is_taken_from(kind)
+    }
+
+    /// Whether the kind must be listed with more than its metadata, apart from what `parameter_queries` finds.
+    pub fn wants_fields(&self, kind: &ServedKind) -> bool {
+        KeptKind::of(kind).is_some_and(|kept| match kept.part {
+            KeptPart::Name => false,
+            KeptPart::Fields(_) => true,
+            KeptPart::Workload { .. } => !self.namespaces_with_quota.is_empty(),
+        })
+    }
+
+    /// The lists that hold all objects of the kind that a binding can choose.
+    pub fn parameter_queries(&self, kind: &ServedKind) -> BTreeSet<Query> {
+        self.parameters.queries(kind)
+    }
+
+    /// What is kept of an object that was listed whole.
+    pub fn keep(&self, kind: &ServedKind, mut listed: Value) -> Option<Kept> {
+        let as_parameter = self.parameters.part_of(kind, &listed);
+        let is_kept = self.sift(kind, &mut listed);
+        let paths = self.paths(kind, &listed).filter(|_| is_kept);
+        if paths.is_none() && as_parameter.is_none() {
+            return is_kept.then(|| Kept::Name { owner: owner::of(&listed) });
+        }
+        let mut object = fields::pick(&listed, &paths.unwrap_or_default());
+        self.annotations.drop_others(&mut object);
+        fields::overlay(&mut object, owner::identity(&listed));
+        fields::overlay(&mut object, self.labels(kind, &listed));
+        as_parameter.into_iter().for_each(|part| fields::overlay(&mut object, part));
+        annotations::empty_copies(&mut object);
+        Some(Kept::Object(object))
+    }
+
+    /// What is kept of an object of which only the metadata was listed.
+    pub fn keep_name(&self, kind: &ServedKind, mut listed: Value) -> Option<Kept> {
+        self.sift(kind, &mut listed).then(|| Kept::Name { owner: owner::of(&listed) })
+    }
+
+    /// Takes out of an object what must not be kept, and tells whether the rest is.
+    fn sift(&self, kind: &ServedKind, listed: &mut Value) -> bool {
+        // What a quota counts is named so that applying it again is not charged.
+        let is_counted = |it: &Value| self.counted.contains(&(counted_name(kind), namespace_of(it).to_owned()));
+        !name_of(listed).is_empty()
+            && match KeptKind::of(kind) {
+                Some(kept) => (kept.sift)(listed),
+                None => self.parameters.is_taken_from(kind) || (is_counted(listed) && sift::has_no_owner(listed)),
+            }
+    }
+
+    /// `None` where the name is enough.
+    fn paths(&self, kind: &ServedKind, listed: &Value) -> Option<Vec<String>> {
+        match KeptKind::of(kind)?.part {
+            KeptPart::Name => None,
+            KeptPart::Fields(rows) => Some(fields::paths("", rows).collect()),
+            KeptPart::Workload { own, template } => self
+                .namespaces_with_quota
+                .contains(namespace_of(listed))
+                .then(|| fields::paths("", own).chain(fields::paths(template, kinds::POD_TEMPLATE)).collect()),
+        }
+    }
+
+    /// The labels that a selector or a policy may look at, in the shape of the object.
+    fn labels(&self, kind: &ServedKind, listed: &Value) -> Value {
+        let wants_all = self.parameters.is_taken_from(kind)
+            || (kind.is("", "PersistentVolumeClaim") && self.has_policy_on_deleting_claims);
+        let is_role = kind.is(RBAC, "ClusterRole");
+        fields::metadata_entries(listed, "labels", |key| {
+            wants_all || (is_role && self.aggregation_labels.contains(key))
+        })
+    }
+}
+
+fn counted_name(kind: &ServedKind) -> String {
+    if kind.group().is_empty() { kind.plural.clone() } else { format!("{}.{}", kind.plural, kind.group()) }
+}
+
+fn matches_deleting_claims(policy: &Value) -> bool {
+    items(&policy["spec"]["matchConstraints"]["resourceRules"]).iter().any(|rule| {
+        let lists = |key: &str, wanted: &str| {
+            let mut entries = items(&rule[key]).iter().map(|entry| text(entry).trim_end_matches("/*"));
+            entries.any(|entry| entry == wanted || entry == "*")
+        };
+        lists("operations", "DELETE") && lists("apiGroups", "") && lists("resources", "persistentvolumeclaims")
+    })
+}

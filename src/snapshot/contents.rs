@@ -9,14 +9,14 @@ use super::{
     keep::{DEFINITIONS, Kept},
     served::ServedKind,
 };
-use crate::admission::state::Header;
+use crate::cluster::SnapshotHeader;
 
 /// A namespace and a name.
 pub type NamespacedName = (String, String);
 
 #[derive(Default)]
 pub struct Contents {
-    pub header: Header,
+    pub header: SnapshotHeader,
     /// By group and kind.
     pub kinds: BTreeMap<(String, String), KeptObjects>,
     /// What could not be read, for whoever takes the snapshot.
@@ -52,7 +52,7 @@ impl Contents {
     pub fn set_served(&mut self, kinds: &[ServedKind], unreachable: &[String]) {
         let defined: BTreeSet<_> = self.definitions().map(|definition| name_of(definition).to_owned()).collect();
         let others = kinds.iter().filter(|it| !defined.contains(&format!("{}.{}", it.plural, it.group())));
-        let unknown = unreachable.iter().map(|api_version| (api_version, Header::ANY_KIND));
+        let unknown = unreachable.iter().map(|api_version| (api_version, SnapshotHeader::ANY_KIND));
         for (api_version, kind) in others.map(|it| (&it.api_version, &*it.kind)).chain(unknown) {
             self.header.served.entry(api_version.clone()).or_default().insert(kind.to_owned());
         }
@@ -74,7 +74,7 @@ impl Contents {
 
 /// As the header spells a kind.
 pub fn spelling_of(kind: &ServedKind) -> String {
-    Header::name_of(kind.group(), &kind.kind)
+    SnapshotHeader::name_of(kind.group(), &kind.kind)
 }
 
 pub fn namespaced_name(object: &Value) -> NamespacedName {

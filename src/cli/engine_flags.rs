@@ -96,10 +96,11 @@ impl EngineFlags {
     }
 
     /// `namespace` is for objects of the state that name none.
-    pub fn engine(&self, excluded: &GlobSet, namespace: &str) -> Result<Engine, Box<dyn Error>> {
+    pub fn engine(&self, state: &[PathBuf], namespace: &str) -> Result<Engine, Box<dyn Error>> {
+        let (excluded, has_state) = (&GlobSet::empty(), !state.is_empty());
         let limits = Limits { object_bytes: self.max_object_bytes, depth: self.max_depth, values: self.max_values };
-        let (crds, state) = (files::read(&self.crds, excluded)?, files::read(&self.state, excluded)?);
-        if !self.state.is_empty() && state.iter().all(|file| file.text.trim().is_empty()) {
+        let (crds, state) = (files::read(&self.crds, excluded)?, files::read(state, excluded)?);
+        if has_state && state.iter().all(|file| file.text.trim().is_empty()) {
             return Err("--state holds no object; name the files of what the cluster holds".into());
         }
         let [crds, state] = [&crds, &state].map(|files| files.iter().map(File::source).collect::<Vec<_>>());
@@ -109,7 +110,7 @@ impl EngineFlags {
         Target::new(release, &self.feature_gates.iter().cloned().collect())?;
         let engine = Engine::new().with_default_release(release).with_defaults(ClusterDefaults {
             feature_gates: gates_of_cluster.chain(self.feature_gates.iter().cloned()).collect(),
-            admission: self.admits(),
+            admission: self.admits() || has_state,
             state_is_complete: self.state_is_complete,
         });
         let engine = engine.with_catalog(super::schemas::catalog(&self.schemas)?);

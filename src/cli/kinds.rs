@@ -3,7 +3,6 @@
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use globset::GlobSet;
 
 use super::{Exit, engine_flags::EngineFlags};
 
@@ -25,7 +24,7 @@ enum Format {
 
 impl Kinds {
     pub fn run(self) -> Exit {
-        let engine = self.engine.engine(&GlobSet::empty(), "")?;
+        let engine = self.engine.engine(&self.engine.state, "")?;
         let kinds: Vec<_> = engine.kinds().collect();
         super::print(|out| {
             if let Format::Json = self.output {

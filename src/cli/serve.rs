@@ -3,7 +3,6 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use globset::GlobSet;
 
 use super::{Exit, engine_flags::EngineFlags};
 use crate::server::{self, EngineSource};
@@ -28,7 +27,7 @@ impl Serve {
         let Self { engine: flags, fixed_state, config } = self;
         let (watched, state) = ([&flags.crds[..], &flags.state].concat(), flags.state.clone());
         let read = Box::new(move || {
-            let engine = flags.engine(&GlobSet::empty(), "")?;
+            let engine = flags.engine(&flags.state, "")?;
             // A mounted folder may be empty on purpose.
             if let Err(why) = flags.check_definitions(&engine) {
                 tracing::warn!("{why}");

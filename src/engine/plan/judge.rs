@@ -54,7 +54,7 @@ impl<'a> PlanJudge<'a> {
         let index = Index::of(plan, &below, self.is_parallel)?;
         let judge_in = |given, PlanLayers { base, planned }: &PlanLayers, is_state_complete| {
             let mut pipeline = self.pipeline(Layers { base, planned, ..given }, plan)?;
-pipeline.is_state_complete = is_state_complete;
+            pipeline.is_state_complete = is_state_complete;
             pipeline.budget.spend(usize::from(below.budget.is_exceeded()), usize::MAX);
             self.judge_steps(&pipeline, plan)
         };

@@ -94,7 +94,7 @@ fn find(root: &Path, excluded: &GlobSet, seen: &mut HashSet<PathBuf>) -> Result<
         // A mounted ConfigMap holds each file a second time under `..data`, and `.#` starts an editor's lock.
         let is_internal = path != root
             && (name == ".git"
-                || name == super::settings::FILE_NAME
+                || name == ".kubeverdict.yaml"
                 || matches!(name.as_encoded_bytes(), [b'.', b'.' | b'#', ..]));
         let spellings = || [path, path.strip_prefix(root).unwrap_or(path), Path::new(name)];
         let is_excluded = || {

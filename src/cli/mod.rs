@@ -1,22 +1,14 @@
 //! The command line. It is public only so that the program can call it.
 
-mod check;
 mod engine_flags;
 mod files;
 mod kinds;
 mod releases;
-mod report;
-mod repository;
 mod schemas;
 #[cfg(feature = "server")]
 mod serve;
-mod settings;
 #[cfg(feature = "snapshot")]
 mod snapshot;
-mod triage;
-mod upgrade;
-mod usage;
-mod warning_flags;
 
 use std::{
     env,
@@ -42,10 +34,6 @@ enum Command {
     /// Run the gRPC and HTTP service
     #[cfg(feature = "server")]
     Serve(Box<serve::Serve>),
-    /// Judge the manifests in files, folders or standard input
-    Check(Box<check::Check>),
-    /// Tell what breaks, and what changes, for manifests or live objects from one release to another
-    Upgrade(Box<upgrade::Upgrade>),
     /// Write what verdicts depend on in a cluster, for `check --state`
     #[cfg(feature = "snapshot")]
     Snapshot(snapshot::Snapshot),
@@ -67,41 +55,19 @@ const TROUBLE: u8 = 2;
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
-        writeln!(io::stderr(), "error: {}", report::printable(&error.to_string())).ok();
+        writeln!(io::stderr(), "error: {}", error).ok();
         ExitCode::from(TROUBLE)
     })
 }
 
 fn program() -> clap::Command {
-    let program = Cli::command().mut_subcommand("upgrade", |command| command.mut_args(upgrade::without_replaced));
-    program.mut_subcommands(|command| command.mut_args(as_ci_sets_it))
+    Cli::command().mut_subcommands(|command| command.mut_args(as_ci_sets_it))
 }
 
 fn run() -> Exit {
-    let mut arguments: Vec<OsString> = env::args_os().collect();
-    let mut matches = match program().try_get_matches_from(&arguments) {
-        Err(error)
-            if error.use_stderr()
-                && let Some(advice) = usage::kubeconform_flag(&arguments) =>
-        {
-            return Err(advice.into());
-        }
-        parsed => parsed.unwrap_or_else(|error| usage::printable(error).exit()),
-    };
-    let settings = settings::Settings::read(&program(), &matches)?;
-    if !settings.arguments.is_empty() {
-        // They go right after the command's name, which is the first argument.
-        arguments.splice(2..2, settings.arguments.iter().cloned());
-        matches = program().try_get_matches_from(arguments).map_err(|error| {
-            let message = error.to_string();
-            format!("{}: {}", settings.name, message.lines().next().unwrap_or("").trim_start_matches("error: "))
-        })?;
-    }
-    match Cli::from_arg_matches(&matches)?.command {
+    match Cli::from_arg_matches(&program().get_matches())?.command {
         #[cfg(feature = "server")]
         Command::Serve(serve) => serve.run(),
-        Command::Check(check) => check.run(None, &settings),
-        Command::Upgrade(upgrade) => upgrade.run(&settings),
         #[cfg(feature = "snapshot")]
         Command::Snapshot(snapshot) => snapshot.run(),
         Command::Kinds(kinds) => kinds.run(),

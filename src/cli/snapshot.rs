@@ -41,7 +41,7 @@ impl Snapshot {
             Some(path) => replace(path, &text).map_err(|cause| format!("cannot write {}: {cause}", path.display()))?,
             None => super::print(|out| out.write_all(&text))?,
         }
-        contents.warnings.iter().for_each(|warning| super::warn(super::report::printable(warning)));
+        contents.warnings.iter().for_each(|warning| super::warn(warning));
         let (version, server) = (&contents.header.kubernetes_version, api.server());
         let (objects, definitions) = (contents.object_count(), contents.definitions().count());
         writeln!(io::stderr(), "Kubernetes {version} at {server}: {objects} objects and {definitions} definitions")?;

@@ -115,6 +115,11 @@ impl Engine {
         options.admission || self.defaults.admission
     }
 
+    /// Whether it has a state that callers may neither change nor read.
+    pub(crate) fn protects_state(&self) -> bool {
+        self.is_state_fixed && !self.state.is_empty()
+    }
+
     pub(super) fn with_registry(&self, registry: Registry) -> Self {
         Self {
             registry,

@@ -74,10 +74,10 @@ fn a_fault_in_a_definition_names_its_source_line_and_field() {
 }
 
 #[test]
-fn a_definition_loads_though_kubectl_would_drop_the_text_after_it() {
+fn text_that_kubectl_would_drop_is_refused_with_its_line() {
     let text = format!("{}\n...\nnotes: none\n", include_str!("../crds/kilns.yaml"));
-    let engine = Engine::new().with_crds(&[Source { name: "crds.yaml", text: &text }]).unwrap();
-    assert!(engine.kinds().any(|served| served.kind == "Kiln"));
+    let error = Engine::new().with_crds(&[Source { name: "crds.yaml", text: &text }]).err().unwrap();
+    assert!(error.detail.contains("kubectl drops the text") && error.position.is_some(), "{error}");
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn every_flag_has_its_variable_and_is_documented() {
     let help = String::from_utf8(command(&["--help"]).output().unwrap().stdout).unwrap();
     let manual = include_str!("../../docs/operations.md");
     let flags: Vec<_> =
-        help.lines().filter_map(|line| line.trim_start().strip_prefix("--")?.split(' ').next()).collect();
+        help.lines().filter_map(|line| line.trim_start().strip_prefix("--")?.split([' ', '[']).next()).collect();
     assert!(flags.contains(&"timeout"));
     for flag in flags {
         assert!(help.contains(&format!("KUBEVERDICT_{}=", flag.to_uppercase().replace('-', "_"))), "{flag}");

@@ -107,7 +107,7 @@ async fn under_fixed_state_no_call_replaces_a_definition_or_an_object() {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("all.yaml"), format!("{}\n---\n{STRICT_NAMESPACE}", definition(1))).unwrap();
     let state = format!("--state={}", folder.path().display());
-    for (flags, invalid) in [(&[&*state][..], 0), (&[&state, "--fixed-state"], 1)] {
+    for (flags, invalid) in [(&[&*state][..], 1), (&[&state, "--fixed-state=false"], 0)] {
         let server = Server::start(flags).await;
         for (lax, object) in [(definition(9), WIDGET), (lax_namespace(), POD)] {
             let together = format!("{lax}\n---\n{object}");

@@ -93,6 +93,7 @@ fields:
   core.v1.VolumeProjection.podCertificate: {since: "1.34"}
   discovery.v1.EndpointHints.forNodes: {since: "1.33"}
   resource.v1.Counter.consumptionPolicy: {since: "1.38"}
+  resource.v1.Counter.valueFrom: {since: "1.38"}
   resource.v1.Device.nodeAllocatableResourceMappings: {since: "1.36", until: "1.36"}
   resource.v1.Device.nodeAllocatableResources: {since: "1.37"}
   resource.v1.DeviceAttribute.bools: {since: "1.36"}

@@ -37,14 +37,24 @@ pub fn assess(
 }
 
 fn send(pipeline: &Pipeline, submission: &Submission) -> Result<Assessment, RequestError> {
+    let assessment = send_once(pipeline, submission)?;
+    let is_refused = matches!(assessment.findings.errors.refusal(), Some(Refusal::Invalid | Refusal::Conflict));
+    if !is_refused || !submission.sender.recreates_if_refused || submission.old.is_none() || submission.is_delete {
+        return Ok(assessment);
+    }
+    let mut created = send_once(pipeline, &Submission { old: None, ..*submission })?;
+    let deleted = pipeline::run(pipeline, &Submission { is_delete: true, ..*submission })?;
+    for mut error in deleted.findings.errors.finish().0 {
+        error.detail.insert_str(0, "the old object must be deleted first, and ");
+        created.findings.errors.push(error);
+    }
+    Ok(created)
+}
+
+fn send_once(pipeline: &Pipeline, submission: &Submission) -> Result<Assessment, RequestError> {
     #[cfg(feature = "cli")]
     if submission.sender.method == crate::engine::sender::Method::EitherApply && !submission.is_delete {
         return super::either_apply::assess(pipeline, submission);
     }
-    let assessment = pipeline::run(pipeline, submission)?;
-    let is_refused = matches!(assessment.findings.errors.refusal(), Some(Refusal::Invalid | Refusal::Conflict));
-    match is_refused && submission.sender.recreates_if_refused && submission.old.is_some() && !submission.is_delete {
-        true => pipeline::run(pipeline, &Submission { old: None, ..*submission }),
-        false => Ok(assessment),
-    }
+    pipeline::run(pipeline, submission)
 }

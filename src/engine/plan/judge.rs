@@ -45,7 +45,7 @@ impl<'a> PlanJudge<'a> {
     }
 
     pub fn judge(&self, plan: &Plan) -> Verdicts {
-        let protects_operator = self.engine.is_state_fixed && !self.engine.state.is_empty();
+        let protects_operator = self.engine.protects_state();
         let given = Layers { stated: &plan.stated, protects_operator, ..Layers::of_operator(&self.engine.state) };
         let below = self.pipeline(given, plan)?;
         if !self.admits {

@@ -7,7 +7,7 @@ use memchr::memmem;
 use super::request::Bundle;
 use crate::{
     engine::{
-        Allowance, DEFINITION_KIND, Definition, Discovery, Document, Engine, Form, Options, Plan, PlanJudge,
+        Action, Allowance, DEFINITION_KIND, Definition, Discovery, Document, Engine, Form, Options, Plan, PlanJudge,
         RequestError, Sender, Source, Step, Verdict, map_in_order,
     },
     interrupt::Interrupt,
@@ -45,9 +45,13 @@ fn judge<'a>(engine: &Engine, bundle: &Bundle<'a>, options: &'a Options) -> Resu
     let read = old_parts.iter().zip(map_in_order(bundle.parallel, &old_parts, keep)?);
     let read = read.flat_map(|(part, documents)| documents.into_iter().map(|document| (part.source, document)));
     let old = &OldObjects::new(discovery, read, bundle.sources.iter().map(|source| source.name));
-    let step = |part: &SourcePiece<'a>, document| Step {
-        cluster: if bundle.one_cluster { 0 } else { part.source_number },
-        ..old.step(discovery, document, sender, part.source)
+    let step = |part: &SourcePiece<'a>, document| {
+        let mut step = old.step(discovery, document, sender, part.source);
+        // A caller cannot avoid the operator's refusal with an annotation that tells Flux to skip the object.
+        if engine.protects_state() && matches!(step.action, Action::NotSent) {
+            step.action = Action::Create;
+        }
+        Step { cluster: if bundle.one_cluster { 0 } else { part.source_number }, ..step }
     };
 
     let admits = engine.admits(options) || !bundle.state_sources.is_empty();
@@ -72,7 +76,15 @@ fn judge<'a>(engine: &Engine, bundle: &Bundle<'a>, options: &'a Options) -> Resu
         plan.steps.extend(old.pruned(&kept, sender).into_iter().map(|step| Step { cluster, ..step }));
         plan.is_retried = true;
     }
-    judge.judge(&plan)
+    let pruned = engine.extended(Vec::new(), &Vec::from_iter(plan.steps.iter().filter_map(deleted_kind)));
+    PlanJudge { engine: pruned.as_ref().unwrap_or(engine), ..judge }.judge(&plan)
+}
+
+/// The group and kind that a step removes from the cluster, if it deletes a definition.
+fn deleted_kind<'s>(step: &'s Step) -> Option<(&'s str, &'s str)> {
+    let object = step.document.object().filter(|_| matches!(step.action, Action::Delete))?;
+    let spec = object.get("spec").filter(|_| object.text_of("kind") == DEFINITION_KIND)?;
+    Some((spec.text_of("group"), spec.get("names")?.text_of("kind")))
 }
 
 /// The definitions of the state, and the valid ones of the sources. They hold for objects wherever those stand.

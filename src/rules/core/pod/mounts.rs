@@ -40,10 +40,11 @@ fn mounts(e: &mut Errors, list: Path, container: &Container, scope: &Scope) {
             }
         }
         // The server reports these without the mount's index.
-        paths::descending(e, list.field("subPath"), &mount.sub_path);
-        paths::descending(e, list.field("subPathExpr"), &mount.sub_path_expr);
-        propagation(e, list.field("mountPropagation"), mount, container);
-        recursive_read_only(e, list.field("recursiveReadOnly"), mount);
+        for (field, path) in [("subPath", &mount.sub_path), ("subPathExpr", &mount.sub_path_expr)] {
+            e.about(at.field(field), |e| paths::descending(e, list.field(field), path));
+        }
+        e.about(at.field("mountPropagation"), |e| propagation(e, list.field("mountPropagation"), mount, container));
+        e.about(at.field("recursiveReadOnly"), |e| recursive_read_only(e, list.field("recursiveReadOnly"), mount));
     }
 }
 

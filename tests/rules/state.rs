@@ -62,9 +62,34 @@ fn the_nearest_of_several_inputs_holds() {
 }
 
 #[test]
-fn nothing_is_admitted_unless_asked() {
-    let verdicts = try_judge(&[("state", &limits("1"))], &[], &[("pod", POD)], &Options::default()).unwrap();
-    assert_eq!(findings(&verdicts), [""]);
+fn a_state_implies_admission_and_inputs_do_not() {
+    let (low, plain) = (&*limits("1"), &Options::default());
+    assert_eq!(findings(&try_judge(&[("state", low)], &[], &[("pod", POD)], plain).unwrap()), ["LimitRanger"]);
+    assert_eq!(findings(&try_judge(&[], &[], &[("pod", POD), ("limits", low)], plain).unwrap()), ["", ""]);
+}
+
+#[test]
+fn an_input_is_merged_over_the_object_that_the_cluster_holds() {
+    let namespace =
+        |labels| format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: default, labels: {{{labels}}}}}}}");
+    let labels =
+        ["", "pod-security.kubernetes.io/enforce: restricted", "pod-security.kubernetes.io/enforce: privileged"];
+    let [bare, strict, lax] = labels.map(namespace);
+    let of_pod =
+        |old: Texts, new: &str| judge(&[("state", &strict)], old, &[("pod", POD), ("namespace", new)]).remove(0);
+    assert_eq!(of_pod(&[], &bare), "PodSecurity");
+    assert_eq!(of_pod(&[("namespace", &bare)], &bare), "PodSecurity");
+    assert_eq!(of_pod(&[], &lax), "");
+    // An apply removes what its last manifest had.
+    assert_eq!(of_pod(&[("namespace", &strict)], &bare), "");
+}
+
+#[test]
+fn a_job_that_the_cluster_holds_is_not_charged_again() {
+    let quota = "{apiVersion: v1, kind: ResourceQuota, metadata: {name: share}, spec: {hard: {pods: 1, count/jobs.batch: 1}}, status: {used: {pods: 1, count/jobs.batch: 1}}}";
+    let job = "{apiVersion: batch/v1, kind: Job, metadata: {name: once}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: a}]}}}}";
+    let files = [("same", job), ("other", &job.replace("once", "twice"))];
+    assert_eq!(judge(&[("quota", quota), ("job", job)], &[], &files), ["", "ResourceQuota"]);
 }
 
 #[test]

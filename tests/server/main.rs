@@ -9,6 +9,7 @@ mod client;
 mod manifests;
 mod process;
 
+mod callers;
 mod connect;
 mod guard;
 mod http_port;

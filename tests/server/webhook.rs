@@ -85,6 +85,22 @@ async fn told_to_deny_it_denies_only_a_request_that_brings_a_problem_in() {
 }
 
 #[tokio::test]
+async fn a_workload_whose_pods_are_refused_can_still_be_scaled_down() {
+    let server = Server::start(&["--webhook-denies"]).await;
+    // The finding quotes the name of the last Pod, which changes with the count.
+    let set = |replicas: u8| {
+        let template =
+            json!({"metadata": {"labels": {"a": "b"}}, "spec": {"containers": [{"name": "a", "image": "a"}]}});
+        let spec = json!({"replicas": replicas, "selector": {"matchLabels": {"a": "b"}}, "template": template});
+        json!({"apiVersion": "apps/v1", "kind": "StatefulSet", "metadata": {"name": "a".repeat(62), "uid": "u"}, "spec": spec})
+    };
+    assert_eq!(review(&server, set(3), Value::Null).await["allowed"], false);
+    for (old, new) in [(3, 0), (11, 2)] {
+        assert_eq!(review(&server, set(new), set(old)).await["allowed"], true, "from {old} to {new}");
+    }
+}
+
+#[tokio::test]
 async fn the_shadow_counts_what_another_release_would_refuse_and_changes_no_answer() {
     let server = Server::start(&["--shadow-version=1.37"]).await;
     let (mut grpc, mut http, zeros) = (server.grpc().await, server.http().await, service("192.0.2.010").to_string());

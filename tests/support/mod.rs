@@ -4,6 +4,7 @@
 pub mod cases;
 pub mod draw;
 pub mod mutate;
+pub mod objects;
 pub mod served;
 
 use std::{fs, path::PathBuf, sync::LazyLock};

@@ -6,6 +6,7 @@ use super::{
     policy::{self, mutating::Invocations},
     priority,
     quota::{self, Charges},
+    rbac,
     request::{AdmissionRequest, Admit, Mutate, Subject},
     runtime_class, service_account, storage_protection, taint_nodes, topology_labels,
 };
@@ -44,6 +45,7 @@ const VALIDATING: &[(&str, Admit)] = &[
 
 /// The server stops at the first refusal. Here all plugins run, so that one verdict names all there is to mend.
 pub fn mutate(request: &AdmissionRequest, subject: &mut dyn Subject, findings: &mut Findings) {
+    authorize(request, subject, findings);
     let mut authors: Vec<_> = for_each_author(request).map(|request| (request, Invocations::default())).collect();
     let mut round = || {
         for (plugin, step) in for_request(request, MUTATING) {
@@ -78,10 +80,16 @@ pub fn admit(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut F
 
 /// The plugins that have a say in a delete.
 pub fn admit_delete(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
+    authorize(request, subject, findings);
     findings.by_plugin("NamespaceLifecycle", Refusal::Forbidden, |findings| {
         namespace_lifecycle::check_delete(request, findings);
     });
     validating_policies(request, subject, findings);
+}
+
+/// No plugin on the server, but its refusal comes first and is reported like one.
+fn authorize(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
+    findings.by_plugin("RBAC", Refusal::Forbidden, |findings| rbac::check(request, subject, &mut findings.errors));
 }
 
 fn validating_policies(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {

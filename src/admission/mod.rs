@@ -13,6 +13,7 @@ mod pod_security;
 mod policy;
 mod priority;
 mod quota;
+mod rbac;
 mod request;
 mod runtime_class;
 mod service_account;
@@ -24,7 +25,9 @@ pub use admin_access::check_admin_access;
 pub use chain::{admit, admit_delete, mutate};
 #[cfg(feature = "snapshot")]
 pub use default_class::{DEFAULT_INGRESS_CLASS, DEFAULT_STORAGE_CLASS};
+pub use pod_security::is_safe_sysctl;
 pub use quota::{Charges, Ledger, charges};
+pub use rbac::is_built_in_role;
 pub use request::{AdmissionRequest, Subject, User};
 
 use crate::{cluster::Resource, rules::Subresource};

@@ -55,7 +55,7 @@ impl AdmissionRequest<'_> {
     }
 }
 
-/// Who sends a request, as policies see it in `request.userInfo`.
+/// Who sends a request, as RBAC and policies see it.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct User {
@@ -63,6 +63,26 @@ pub struct User {
     pub name: String,
     /// The groups that the user is in.
     pub groups: Vec<String>,
+}
+
+impl User {
+    /// The namespace and the name of a service account.
+    pub(crate) fn account(&self) -> Option<(&str, &str)> {
+        self.name.strip_prefix("system:serviceaccount:")?.split_once(':')
+    }
+
+    /// Its groups, with those that the server adds for `kubectl --as`.
+    pub(crate) fn all_groups(&self) -> Vec<String> {
+        let mut groups = self.groups.clone();
+        if let Some((namespace, _)) = self.account().filter(|_| groups.is_empty()) {
+            groups = vec!["system:serviceaccounts".into(), format!("system:serviceaccounts:{namespace}")];
+        }
+        let [known, anonymous] = ["system:authenticated", "system:unauthenticated"];
+        if !groups.iter().any(|group| group == known || group == anonymous) {
+            groups.push(if self.name == "system:anonymous" { anonymous } else { known }.into());
+        }
+        groups
+    }
 }
 
 /// The object of a request and its old self, decoded and defaulted, whether its kind is built in or custom.

@@ -3,10 +3,13 @@
 use crate::{
     manifest::Node,
     model::{
-        admissionregistration_v1 as admission, core_v1, networking_v1, node_v1, resource_v1, scheduling_v1, storage_v1,
+        admissionregistration_v1 as admission, core_v1, networking_v1, node_v1, rbac_v1, resource_v1, scheduling_v1,
+        storage_v1,
     },
     rules::Kind,
 };
+
+pub const RBAC: &str = "rbac.authorization.k8s.io";
 
 /// One version of a kind, as the API serves it.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,12 +39,12 @@ pub trait KindLookup: Sync {
     fn with_defaults(&self, object: &Node) -> Option<Node<'static>>;
 }
 
-/// Whether an object decides what admission does to others, beyond being there for them to name. A stranger's object of
-/// this sort may add refusals, but has no say in the operator's.
+/// Whether an object changes what admission does to other objects. An untrusted caller's object of this sort may add
+/// refusals, but is left out when the operator's are worked out. Roles do not count, as a caller chooses its user anyway.
 pub fn configures_admission(group: &str, kind: &str, object: &Node) -> bool {
     let annotations = || object.get("metadata").and_then(|it| it.get("annotations")).map_or(&[][..], Node::entries);
     match (group, kind) {
-        ("admissionregistration.k8s.io" | "rbac.authorization.k8s.io" | "resource.k8s.io", _) => true,
+        ("admissionregistration.k8s.io", _) | ("resource.k8s.io", "DeviceClass") => true,
         ("", "LimitRange" | "Node" | "ResourceQuota") => true,
         ("scheduling.k8s.io", "PriorityClass") => object.get("globalDefault").is_some(),
         (_, "StorageClass" | "IngressClass") => annotations().iter().any(|it| it.key.ends_with("/is-default-class")),
@@ -77,6 +80,7 @@ stored! {
         ValidatingAdmissionPolicyBinding, ValidatingWebhookConfiguration;
     "networking.k8s.io" => networking_v1: IngressClass;
     "node.k8s.io" => node_v1: RuntimeClass;
+    "rbac.authorization.k8s.io" => rbac_v1: ClusterRole, ClusterRoleBinding, Role, RoleBinding;
     "resource.k8s.io" => resource_v1: DeviceClass, ResourceClaim;
     "scheduling.k8s.io" => scheduling_v1: PriorityClass;
     "storage.k8s.io" => storage_v1: StorageClass;

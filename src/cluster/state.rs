@@ -1,10 +1,10 @@
 //! What the cluster holds when one object arrives.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     built_in::{BUILT_IN_OBJECTS, EVERY_NAMESPACE},
-    kinds::{KindLookup, Stored},
+    kinds::{KindLookup, RBAC, Stored},
     layers::Layers,
     object::{Presence, StoredObject},
     snapshot_header::SnapshotHeader,
@@ -88,7 +88,16 @@ impl<'a> ClusterState<'a> {
     }
 
     pub fn is_sure_to_lack_key(&self, key: ObjectKey) -> bool {
-        self.is_complete_for(key.group, key.kind) || self.strongest_namesakes(key).is_some_and(Namesakes::is_deleted)
+        let is_deleted = || self.strongest_namesakes(key).is_some_and(Namesakes::is_deleted);
+        (self.is_complete_for(key.group, key.kind) || is_deleted()) && !self.may_be_unrendered(key.kind, key.namespace)
+    }
+
+    /// Whether a chart or a source that could not be rendered may hold an object of this kind and namespace. One that
+    /// goes to a known namespace may bring classes and cluster roles too, but is taken to bring no Namespace.
+    pub fn may_be_unrendered(&self, kind: &str, namespace: &str) -> bool {
+        let unrendered = &self.layers.planned.unrendered_namespaces;
+        let is_of_cluster = namespace.is_empty() && kind != "Namespace";
+        unrendered.contains("") || unrendered.contains(namespace) || (is_of_cluster && !unrendered.is_empty())
     }
 
     /// Whether every object of this kind is known.
@@ -157,6 +166,19 @@ impl<'a> ClusterState<'a> {
         }
         found.retain(|(_, object)| object.presence != Presence::Deleted);
         found
+    }
+
+    /// The RoleBindings of a namespace, or with none the ClusterRoleBindings, that may have a subject of these names.
+    pub fn bindings_naming(&self, subjects: &[&str], namespace: &str) -> Vec<&'a StoredObject<'a>> {
+        let kind = if namespace.is_empty() { "ClusterRoleBinding" } else { "RoleBinding" };
+        let in_store = |store: &'a Store<'a>| subjects.iter().flat_map(|name| store.bindings_naming(name, namespace));
+        let names: BTreeSet<_> = self.layers.rising().into_iter().flat_map(in_store).collect();
+        names.into_iter().filter_map(|name| self.get(ObjectKey { group: RBAC, kind, namespace, name })).collect()
+    }
+
+    /// Whether any layer has an object of this kind.
+    pub fn has_any(&self, group: &str, kind: &str) -> bool {
+        self.layers.rising().iter().any(|store| store.of_kind(group, kind).is_some())
     }
 
     /// The namespaces that hold some object of a kind, sorted.

@@ -8,6 +8,7 @@ use std::{
 use foldhash::HashMap;
 
 use super::{
+    kinds::RBAC,
     object::{Presence, StoredObject},
     snapshot_header::SnapshotHeader,
 };
@@ -25,6 +26,8 @@ pub struct Store<'a> {
     pub partly_named: BTreeSet<String>,
     /// The namespaces that get objects which could not be rendered. An empty name stands for any.
     pub unrendered_namespaces: BTreeSet<String>,
+    /// The names of role bindings, by the name of a subject and then by their namespace.
+    bindings: OnceLock<HashMap<String, HashMap<String, Vec<String>>>>,
 }
 
 /// What names an object in a cluster.
@@ -69,6 +72,24 @@ impl<'a> Store<'a> {
     pub fn objects(&self, group: &str, kind: &str) -> impl Iterator<Item = &StoredObject<'a>> + use<'_, 'a> {
         let names = self.of_kind(group, kind).into_iter().flat_map(BTreeMap::values);
         names.flat_map(BTreeMap::values).flat_map(|namesakes| &namesakes.objects)
+    }
+
+    /// The names of the role bindings in a namespace that have a subject of this name. The store must be filled by now.
+    pub(super) fn bindings_naming(&self, subject: &str, namespace: &str) -> &[String] {
+        let by_subject = self.bindings.get_or_init(|| {
+            let mut by_subject = HashMap::<String, HashMap<String, Vec<String>>>::default();
+            let kinds = ["ClusterRoleBinding", "RoleBinding"].into_iter().filter_map(|kind| self.of_kind(RBAC, kind));
+            for (namespace, bindings) in kinds.flatten() {
+                for (name, Namesakes { objects, .. }) in bindings {
+                    for subject in objects.iter().filter_map(|it| it.tree().get("subjects")).flat_map(|it| it.items()) {
+                        let by_namespace = by_subject.entry(subject.text_of("name").to_owned()).or_default();
+                        by_namespace.entry(namespace.clone()).or_default().push(name.clone());
+                    }
+                }
+            }
+            by_subject
+        });
+        by_subject.get(subject).and_then(|by_namespace| by_namespace.get(namespace)).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn namesakes(&self, key: ObjectKey) -> Option<&Namesakes<'a>> {

@@ -1,10 +1,14 @@
 //! What controllers make of an object that was accepted, and what it needs of other objects.
 
+pub mod node;
 mod pods;
 pub mod references;
+mod surge;
 mod workloads;
 
 use std::any::Any;
+
+pub use surge::Surge;
 
 use crate::{
     admission::User,

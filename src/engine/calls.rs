@@ -86,9 +86,11 @@ impl<'a> SingleCall<'a> {
         assessment.into_verdict(old.and_then(|old| old.patch).map_or(document, |(_, patch)| patch))
     }
 
-    /// A verdict that leaves out quota, addresses and node ports, as what is taken of them changes by the minute.
+    /// A verdict for a live cluster. It leaves out quota, addresses, node ports and permissions, which change too often
+    /// for a copy of the state to tell.
     #[cfg(feature = "server")]
     pub fn judge_unbooked(&self, submission: &Submission) -> Result<Verdict, RequestError> {
-        pipeline::run(&self.pipeline, submission)?.into_verdict(submission.document)
+        let sender = Sender { is_authorized: false, ..submission.sender };
+        pipeline::run(&self.pipeline, &Submission { sender, ..*submission })?.into_verdict(submission.document)
     }
 }

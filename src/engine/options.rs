@@ -26,7 +26,7 @@ pub struct Options {
     pub admission: bool,
     /// What neither the state nor the inputs hold does not exist.
     pub state_is_complete: bool,
-    /// Who sends the request, for admission policies.
+    /// Who sends the request, for RBAC and admission policies.
     pub user: User,
     /// How the object is sent. Without it, the object is created or replaced as a whole.
     pub apply: Option<Apply>,

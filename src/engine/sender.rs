@@ -55,7 +55,7 @@ impl<'a> Sender<'a> {
         }
         Ok(Self {
             user: &options.user,
-            is_authorized: false,
+            is_authorized: !options.user.name.is_empty(),
             method: match options.apply {
                 None => Method::Replace,
                 Some(Apply::ClientSide) => Method::ClientSideApply,

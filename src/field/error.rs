@@ -154,6 +154,9 @@ pub struct Warning {
     /// Where several releases judged, those that have the warning.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub releases: Vec<&'static str>,
+    /// On a `missing-reference`, that a Pod cannot start without it. That fails the run of `check`.
+    #[serde(rename = "stopsPod", skip_serializing_if = "std::ops::Not::not")]
+    pub stops_pod: bool,
     /// The refusal that it tells of, if that is a dependent's.
     #[serde(skip)]
     pub(crate) dependent: Option<Box<DependentRefusal>>,
@@ -182,6 +185,7 @@ impl Warning {
             source: String::new(),
             preexisting: false,
             releases: Vec::new(),
+            stops_pod: false,
             dependent: None,
         }
     }

@@ -264,6 +264,13 @@ impl Warnings {
         }
     }
 
+    /// Runs some checks whose warnings keep a Pod from starting, if there `is_pod`.
+    pub fn stopping_pod(&mut self, is_pod: bool, checks: impl FnOnce(&mut Self)) {
+        let earlier = self.kept.len();
+        checks(self);
+        self.kept.iter_mut().skip(earlier).for_each(|warning| warning.stops_pod = is_pod);
+    }
+
     /// Adds a warning that was made elsewhere.
     pub fn push(&mut self, warning: Warning) {
         if self.kept.len() < MAX_FINDINGS {

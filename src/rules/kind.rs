@@ -16,9 +16,7 @@ use crate::{
 ///
 /// The engine itself fills in the namespace, a generated name and the uid, resets or keeps the status, and checks what
 /// all metadata has in common. A kind checks the format of its name, with [`super::meta::identity`].
-///
-/// `Edition` tells apart the rules of two releases that share a struct.
-pub trait Kind<Edition = ()>: Object + Decode + Gated {
+pub trait Kind: Object + Decode + Gated {
     const METADATA: MetadataRules = MetadataRules::Always;
     /// `metadata.generation` starts at 1, whatever was sent.
     const COUNTS_GENERATIONS: bool = false;
@@ -32,11 +30,6 @@ pub trait Kind<Edition = ()>: Object + Decode + Gated {
     /// For a kind that counts generations in some releases only.
     fn counts_generations(_cx: &Context) -> bool {
         Self::COUNTS_GENERATIONS
-    }
-
-    /// Where a kind without `metadata` keeps its namespace, for the engine to fill in.
-    fn bare_namespace(&mut self) -> Option<&mut String> {
-        None
     }
 
     /// Also runs on the old object of an update.

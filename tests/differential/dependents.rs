@@ -27,7 +27,7 @@ fn controllers_fail_exactly_where_a_dependent_is_refused() {
     assert_eq!(reference.server.send("POST", "/api/v1/nodes", &node).code, 201);
     // Admission taints a new node, and no kubelet is there to make it ready.
     assert_eq!(reference.server.send("PATCH", "/api/v1/nodes/node", &json!({"spec": {"taints": null}})).code, 200);
-    let _manager = start_manager(&reference.server);
+    let _manager = start_manager(&reference.server, CONTROLLERS);
 
     let is_confirmable = |case: &Case| {
         let makes_pods = case.object["spec"].get("template").is_some();
@@ -55,7 +55,7 @@ fn controllers_fail_exactly_where_a_dependent_is_refused() {
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
-fn start_manager(server: &ApiServer) -> (Process, NamedTempFile) {
+pub fn start_manager(server: &ApiServer, controllers: &str) -> (Process, NamedTempFile) {
     let config = NamedTempFile::new().unwrap();
     let text = json!({
         "apiVersion": "v1",
@@ -67,7 +67,7 @@ fn start_manager(server: &ApiServer) -> (Process, NamedTempFile) {
     });
     fs::write(&config, text.to_string()).unwrap();
     let mut command = Command::new("kube-controller-manager");
-    command.arg("--kubeconfig").arg(config.path()).arg(format!("--controllers={CONTROLLERS}"));
+    command.arg("--kubeconfig").arg(config.path()).arg(format!("--controllers={controllers}"));
     command.args(["--leader-elect=false", "--secure-port=0"]).stdout(Stdio::null()).stderr(Stdio::null());
     (Process(command.spawn().unwrap()), config)
 }

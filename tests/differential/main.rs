@@ -10,6 +10,9 @@ mod dependents;
 mod known;
 mod kubectl;
 mod openapi;
+mod permissions;
+#[path = "../support/rbac.rs"]
+mod rbac;
 mod reference;
 mod scene;
 mod sentinel;

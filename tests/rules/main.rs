@@ -10,9 +10,13 @@ mod derived_work;
 mod example_requests;
 mod findings;
 mod kinds_page;
+mod permissions;
 mod policies;
 mod properties;
+#[path = "../support/rbac.rs"]
+mod rbac;
 mod reading;
+mod references;
 mod secrets;
 mod state;
 #[path = "../support/mod.rs"]

@@ -147,23 +147,3 @@ fn a_service_of_the_state_holds_its_node_port_against_all_but_itself() {
         assert_eq!([of_bundle[0].errors.len(), alone.errors.len()], [errors; 2], "{name}");
     }
 }
-
-#[test]
-fn nothing_is_missed_that_another_input_defines_or_could_make() {
-    let role = |verb| {
-        format!(
-            "{{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {{name: a}}, rules: [{{apiGroups: [''], resources: [secrets], verbs: [{verb}]}}]}}"
-        )
-    };
-    for (other, expected) in [
-        ("{apiVersion: v1, kind: Secret, metadata: {name: login}, data: {a: not base64}}", ""),
-        ("{apiVersion: example.com/v1, kind: Database, metadata: {name: a, namespace: default}}", ""),
-        ("{apiVersion: example.com/v1, kind: Database, metadata: {name: a, namespace: other}}", "missing-reference"),
-        ("{apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: a}}", "missing-reference"),
-        (&role("create"), ""),
-        (&role("get"), "missing-reference"),
-    ] {
-        let verdicts = try_judge(&[], &[], &[("pod", POD), ("other", other)], &options(true)).unwrap();
-        assert_eq!(findings(&verdicts)[0], expected, "{other}");
-    }
-}

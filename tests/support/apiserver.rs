@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use ureq::{
     Agent,
-    http::{HeaderValue, Request},
+    http::{HeaderValue, Request, request::Builder},
     tls::TlsConfig,
 };
 
@@ -32,12 +32,14 @@ pub struct Setup {
     pub gates: BTreeMap<String, bool>,
     /// Whether the default admission plugins run.
     pub admission: bool,
+    /// Whether RBAC decides who may do what. Otherwise everyone may do everything.
+    pub rbac: bool,
 }
 
 impl Setup {
     /// The release as it comes, with admission off.
     pub fn of(release: &str) -> Self {
-        Self { release: release.into(), gates: BTreeMap::new(), admission: false }
+        Self { release: release.into(), gates: BTreeMap::new(), admission: false, rbac: false }
     }
 
     /// One for each of `RELEASES=1.30,1.34`, or else of `usual`, with the gates of `GATES=A=true,B=false`.
@@ -68,7 +70,8 @@ impl Setup {
     fn flags(&self) -> String {
         let plugins_off = if self.admission { WEBHOOKS.into() } else { self.default_plugins() };
         let gates: String = self.gates.iter().map(|(name, value)| format!(" --feature-gates={name}={value}")).collect();
-        format!("--disable-admission-plugins={plugins_off}{gates}")
+        let authorizer = if self.rbac { "RBAC" } else { "AlwaysAllow" };
+        format!("--disable-admission-plugins={plugins_off}{gates} --authorization-mode={authorizer}")
     }
 
     /// They differ by release, and a server refuses a name that it does not know.
@@ -192,7 +195,16 @@ impl ApiServer {
     }
 
     pub fn send_as(&self, media_type: &str, method: &str, path: &str, body: &Value) -> Answer {
-        let request = Request::builder()
+        self.send_built(Request::builder(), media_type, method, path, body)
+    }
+
+    /// The same as `kubectl --as`.
+    pub fn impersonate(&self, user: &str, media_type: &str, method: &str, path: &str, body: &Value) -> Answer {
+        self.send_built(Request::builder().header("impersonate-user", user), media_type, method, path, body)
+    }
+
+    fn send_built(&self, request: Builder, media_type: &str, method: &str, path: &str, body: &Value) -> Answer {
+        let request = request
             .method(method)
             .uri(format!("{}{path}", self.address))
             .header("authorization", format!("Bearer {TOKEN}"))

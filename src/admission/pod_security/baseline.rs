@@ -190,10 +190,15 @@ pub fn seccomp(pod: &InspectedPod, report: Report) {
     });
 }
 
+/// Kubelets of the release `1.N` allow the same ones by default.
+pub fn is_safe_sysctl(name: &str, version: u64) -> bool {
+    allows(SYSCTLS, name, version)
+}
+
 pub fn sysctls(pod: &InspectedPod, report: Report) {
     let sysctls = pod.spec.security_context.as_ref().map_or(&[][..], |context| &context.sysctls);
     for (at, sysctl) in pod.at.field("securityContext.sysctls").each(sysctls) {
-        if !allows(SYSCTLS, &sysctl.name, pod.version) {
+        if !is_safe_sysctl(&sysctl.name, pod.version) {
             report(
                 at.field("name"),
                 &format_args!("remove {:.256?}, which is not among the safe sysctls", sysctl.name),

@@ -5,6 +5,7 @@ mod checks;
 mod policy;
 mod restricted;
 
+pub use baseline::is_safe_sysctl;
 use checks::PodOrTemplate;
 use policy::{ENFORCE, LEVELS, Level, Policy};
 

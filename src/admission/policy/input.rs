@@ -212,21 +212,10 @@ pub fn is_member(tree: Option<&Node>, key: &str, node: &Node) -> bool {
     tree.and_then(|tree| sorted::member(tree, key)).is_some_and(|member| ptr::addr_eq(member, node))
 }
 
-/// With the groups that the server adds for `kubectl --as`.
-fn user_info(User { name, groups, .. }: &User) -> Json {
-    let mut groups = groups.clone();
-    let account = name.strip_prefix("system:serviceaccount:").and_then(|rest| rest.split_once(':'));
-    if let Some((namespace, _)) = account.filter(|_| groups.is_empty()) {
-        groups = vec!["system:serviceaccounts".into(), format!("system:serviceaccounts:{namespace}")];
-    }
-    let [known, anonymous] = ["system:authenticated", "system:unauthenticated"];
-    let is_unknown = name.is_empty() && groups.is_empty();
-    if !groups.iter().any(|group| group == known || group == anonymous) {
-        groups.push(if name == "system:anonymous" { anonymous } else { known }.into());
-    }
-    match name.as_str() {
-        _ if is_unknown => json!({}),
-        "" => json!({"groups": groups}),
-        _ => json!({"username": name, "groups": groups}),
+fn user_info(user: &User) -> Json {
+    match user.name.as_str() {
+        "" if user.groups.is_empty() => json!({}),
+        "" => json!({"groups": user.all_groups()}),
+        name => json!({"username": name, "groups": user.all_groups()}),
     }
 }

@@ -52,14 +52,13 @@ pub fn charges(request: &AdmissionRequest, subject: &dyn Subject, e: &mut Errors
             [&wanted, &replaced].map(|it| it.as_ref().is_some_and(|(it, _)| scope::covers(request, &quota.spec, *it)));
         // Where nothing counts as used, neither does the object that the cluster holds.
         let applied = applied && (old.is_some() || used.is_some());
-        if let Some(pod) = object.downcast_ref::<Pod>().filter(|_| applies) {
-            if request
+        if let Some(pod) = object.downcast_ref::<Pod>().filter(|_| applies)
+            && request
                 .cluster
                 .budget
                 .spend(pod.spec.containers.len() + pod.spec.init_containers.len(), quota.spec.hard.len())
-            {
-                e.by_rule(&quota.metadata.name, |e| names_what_is_limited(e, quota, &pod.spec));
-            }
+        {
+            e.by_rule(&quota.metadata.name, |e| names_what_is_limited(e, quota, &pod.spec));
         }
         for (resource, hard) in &quota.spec.hard {
             let new = if applies { share(&wanted, resource) } else { Quantity::ZERO };

@@ -3,23 +3,26 @@
 //! Accounts, priority classes and runtime classes are not here, as admission refuses a Pod that lacks them.
 
 mod lookup;
+mod operators;
 mod pod;
+mod secrets;
 
 use std::any::Any;
 
 use lookup::Lookup;
 
 use crate::{
-    admission::AdmissionRequest,
-    cluster::ObjectKey,
+    admission::{AdmissionRequest, is_built_in_role},
+    cluster::{ObjectKey, RBAC},
     field::{Path, Path::Root, Warnings},
     model::group_of,
     model::{
         admissionregistration_v1::{MutatingWebhookConfiguration, ValidatingWebhookConfiguration, WebhookClientConfig},
         apiregistration_v1::APIService,
-        apps_v1::StatefulSet,
+        apps_v1::{DaemonSet, Deployment, ReplicaSet, StatefulSet},
         autoscaling_v1, autoscaling_v2,
-        core_v1::{PersistentVolumeClaim, PersistentVolumeClaimSpec, Pod, Service},
+        batch_v1::{CronJob, Job},
+        core_v1::{PersistentVolumeClaim, Pod, ReplicationController, Service},
         networking_v1::{Ingress, IngressBackend},
         rbac_v1::{ClusterRoleBinding, RoleBinding, RoleRef},
     },
@@ -29,7 +32,25 @@ use crate::{
 const SPEC: Path = Root("spec");
 
 pub fn check(request: &AdmissionRequest, object: &dyn Any, w: &mut Warnings) {
-    let l = &mut Lookup::new(request, w);
+    w.stopping_pod(runs_pods(object), |w| look_up(&mut Lookup::new(request, w), object));
+}
+
+/// A workload that is scaled to zero or suspended has no Pod that could be kept from starting.
+fn runs_pods(object: &dyn Any) -> bool {
+    let replicas = (object.downcast_ref().map(|it: &Deployment| it.spec.replicas))
+        .or_else(|| object.downcast_ref().map(|it: &StatefulSet| it.spec.replicas))
+        .or_else(|| object.downcast_ref().map(|it: &ReplicaSet| it.spec.replicas))
+        .or_else(|| object.downcast_ref().map(|it: &ReplicationController| it.spec.replicas));
+    let suspend = (object.downcast_ref().map(|it: &Job| it.spec.suspend))
+        .or_else(|| object.downcast_ref().map(|it: &CronJob| it.spec.suspend));
+    let has_ended = |pod: &Pod| matches!(pod.status.phase.as_str(), "Failed" | "Succeeded");
+    replicas.is_some_and(|count| count != Some(0))
+        || suspend.is_some_and(|suspend| suspend != Some(true))
+        || object.is::<DaemonSet>()
+        || object.downcast_ref().is_some_and(|pod| !has_ended(pod))
+}
+
+fn look_up(l: &mut Lookup, object: &dyn Any) {
     if let Some(set) = object.downcast_ref::<StatefulSet>() {
         let claims = &set.spec.volume_claim_templates;
         pod::check(l, Root("spec.template.spec"), &set.spec.template.spec, claims);
@@ -62,20 +83,6 @@ pub fn check(request: &AdmissionRequest, object: &dyn Any, w: &mut Warnings) {
 }
 
 impl Lookup<'_> {
-    /// Volumes that are made by hand may share a class that is only a name.
-    fn claim(&mut self, at: Path, spec: &PersistentVolumeClaimSpec) {
-        let Some(name) = spec.storage_class_name.as_deref().filter(|_| spec.volume_name.is_empty()) else { return };
-        let volumes = self.cluster.objects("", "PersistentVolume", "");
-        let mut classes =
-            volumes.iter().filter_map(|volume| volume.tree().get("spec")?.get("storageClassName")?.as_str());
-        if self.cluster.is_complete_for("", "PersistentVolume") && !classes.any(|class| class == name) {
-            self.expect(
-                at.field("storageClassName"),
-                ObjectKey { group: "storage.k8s.io", kind: "StorageClass", namespace: "", name },
-            );
-        }
-    }
-
     /// A missing TLS Secret is left alone: the controller serves its own certificate until an issuer makes one.
     fn ingress(&mut self, Ingress { spec, .. }: &Ingress) {
         if let Some(name) = &spec.ingress_class_name {
@@ -129,11 +136,9 @@ impl Lookup<'_> {
     }
 
     fn role(&mut self, RoleRef { kind, name, .. }: &RoleRef) {
-        const BUILT_IN_ROLES: [&str; 5] =
-            ["admin", "cluster-admin", "edit", "view", "extension-apiserver-authentication-reader"];
-        if !name.starts_with("system:") && !BUILT_IN_ROLES.contains(&&**name) {
+        if !is_built_in_role(name) {
             let namespace = if kind == "Role" { self.namespace } else { "" };
-            self.expect(Root("roleRef.name"), ObjectKey { group: "rbac.authorization.k8s.io", kind, namespace, name });
+            self.expect(Root("roleRef.name"), ObjectKey { group: RBAC, kind, namespace, name });
         }
     }
 

@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::lookup::Lookup;
+use super::{lookup::Lookup, operators, secrets};
 use crate::{
     cluster::ObjectKey,
     field::Path,
-    manifest::Node,
+    interrupt,
     model::core_v1::{Container, KeyToPath, PersistentVolumeClaim, PodSpec, Volume},
 };
 
@@ -52,16 +52,16 @@ fn environment(l: &mut Lookup, at: Path, container: &Container) {
             let at = at.field("valueFrom");
             let at = at.field(field);
             if let Some(source) = l.source(at.field("name"), kind, name, optional) {
-                l.key(at.field("key"), kind, source, key);
+                l.key(at.field("key"), source, key);
             }
         }
     }
 }
 
 fn sources(l: &mut Lookup, at: Path, volume: &Volume) {
-    let mut files = |at: Path, name_field, kind, name: &str, items: &[KeyToPath], optional| {
+    let mut files = |at: Path, name_field, kind: &str, name: &str, items: &[KeyToPath], optional| {
         if let Some(source) = l.source(at.field(name_field), kind, name, optional) {
-            at.field("items").each(items).for_each(|(at, item)| l.key(at.field("key"), kind, source, &item.key));
+            at.field("items").each(items).for_each(|(at, item)| l.key(at.field("key"), source, &item.key));
         }
     };
     if let Some(it) = &volume.config_map {
@@ -94,29 +94,35 @@ fn sources(l: &mut Lookup, at: Path, volume: &Volume) {
 }
 
 impl<'a> Lookup<'a> {
-    /// The ConfigMap or Secret, if it is needed and known.
-    fn source(&mut self, at: Path, kind: &str, name: &str, optional: Option<bool>) -> Option<&'a Node<'a>> {
-        if optional == Some(true) {
-            return None;
-        }
-        let key = ObjectKey { group: "", kind, namespace: self.namespace, name };
+    /// Looks for a ConfigMap or a Secret, and gives it unless it is optional.
+    fn source<'k>(&mut self, at: Path, kind: &'k str, name: &'k str, optional: Option<bool>) -> Option<ObjectKey<'k>>
+    where
+        'a: 'k,
+    {
+        let key = (optional != Some(true)).then_some(ObjectKey { group: "", kind, namespace: self.namespace, name })?;
         self.expect(at, key);
-        self.cluster.get(key).map(|held| held.tree())
+        Some(key)
     }
 
-    /// A source without any key is there for a controller to fill, or is all that a snapshot kept of it.
-    fn key(&mut self, at: Path, kind: &str, source: &Node, key: &str) {
-        let maps = || ["data", "stringData", "binaryData"].into_iter().filter_map(|field| source.get(field));
-        let name = source.name();
-        if maps().all(|map| map.get(key).is_none())
-            && maps().any(|map| !map.entries().is_empty())
-            && source.text_of("type") != "kubernetes.io/service-account-token"
-            && !self.may_be_filled(ObjectKey { group: "", kind, namespace: self.namespace, name })
+    fn key(&mut self, at: Path, source: ObjectKey, key: &str) {
+        let (cluster, ObjectKey { kind, name, .. }) = (self.cluster, source);
+        let object = cluster.get(source).map(|held| held.tree());
+        let maps = || ["data", "stringData", "binaryData"].into_iter().filter_map(|field| object?.get(field));
+        if maps().any(|map| map.get(key).is_some()) || interrupt::is_due() {
+            return;
+        }
+        let mend = "add it, or make the reference optional";
+        if let Some(maker) = secrets::maker_without(cluster, source, key) {
+            return self
+                .warn(at, format_args!("the {maker} that makes the {kind} {name:?} has no key {key:?}; {mend}"));
+        }
+        // An object without any key is there for a controller to fill, or is all that a snapshot kept of it.
+        if let Some(object) = object.filter(|_| maps().any(|map| !map.entries().is_empty()))
+            && object.text_of("type") != "kubernetes.io/service-account-token"
+            && !secrets::is_filled(cluster, source, object)
+            && !operators::is_granted(cluster, source, &["update", "patch"])
         {
-            self.warn(
-                at,
-                format_args!("the {kind} {name:?} has no key {key:?}; add it, or make the reference optional"),
-            );
+            self.warn(at, format_args!("the {kind} {name:?} has no key {key:?}; {mend}"));
         }
     }
 }

@@ -4,11 +4,12 @@ use super::{context::ResourceRequest, steps};
 use crate::{
     admission::{self, AdmissionRequest, Charges, Ledger, Subject},
     cluster::{ClusterState, ObjectKey},
-    dependents::{self, Dependent, NAME},
+    dependents::{self, Dependent, NAME, Surge},
     engine::validator::Reading,
     field::{DependentRefusal, Errors, FieldError, FieldPath, Findings, Note, Path::Root, Warning, Warnings},
     interrupt,
     manifest::{FieldValidation, Node},
+    model::core_v1::Pod,
 };
 
 /// What judging one dependent costs, whatever its size.
@@ -19,10 +20,13 @@ const BYTES_PER_DEPENDENT: usize = 2 << 10;
 pub struct Dependents {
     /// They are those of an old object, and use their share whatever admission would say of them now.
     exist: bool,
-    refusals: Vec<Warning>,
+    warnings: Vec<Warning>,
     /// Of those that stay, and of those that end by themselves.
     lasting: Charges,
     passing: Charges,
+    /// Of a single one of the Pods.
+    one_pod: Charges,
+    surge: Option<Surge>,
     notes: Vec<Note>,
 }
 
@@ -34,6 +38,7 @@ impl Dependents {
             return Self::default();
         }
         let mut made = Self::of(call, subject, false);
+        made.surge = subject.typed().filter(|_| made.has_charges()).and_then(|(new, old)| Surge::of(new, old));
         let held = || request.cluster.as_given().get(request.cluster.judged).map(|held| held.tree());
         if made.has_charges()
             && let Some(object) = request.old.or_else(held)
@@ -60,6 +65,11 @@ impl Dependents {
     fn of(owner: &ResourceRequest, subject: &dyn Subject, exist: bool) -> Self {
         let (mut made, budget) = (Self { exist, ..Self::default() }, &owner.pipeline.budget);
         let Some((object, _)) = subject.structs() else { return made };
+        if let Some(Pod { spec, .. }) = object.downcast_ref().filter(|_| !exist) {
+            let mut warnings = Warnings::new(owner.request.target());
+            dependents::node::check(spec, &mut warnings);
+            made.warnings = warnings.finish();
+        }
         for dependent in dependents::of(object, owner.request.target(), budget) {
             if !interrupt::is_due() && budget.spend(1, BYTES_PER_DEPENDENT) {
                 made.add(owner, &dependent);
@@ -86,16 +96,17 @@ impl Dependents {
         let accepted = steps::admit(&call, &mut findings, &mut charges);
         self.notes.extend(findings.notes);
         let Some(accepted) = accepted.filter(|_| self.exist || findings.errors.is_empty()) else {
-            return self.refusals.extend(findings.errors.kept().iter().map(|error| refusal(dependent, error)));
+            return self.warnings.extend(findings.errors.kept().iter().map(|error| refusal(dependent, error)));
         };
 
-        let Self { refusals, mut lasting, passing, notes, .. } = Self::of(&call, &*accepted, self.exist);
+        let Self { warnings, mut lasting, passing, one_pod, notes, .. } = Self::of(&call, &*accepted, self.exist);
         lasting.merge(charges);
+        self.one_pod = if dependent.kind == "Pod" { lasting.clone() } else { one_pod };
         let of_owner = |charges: Charges| charges.times(dependent.count).with_paths(|path| dependent.origin_of(path));
         if dependent.is_passing { &mut self.passing } else { &mut self.lasting }.merge(of_owner(lasting));
         self.passing.merge(of_owner(passing));
         self.notes.extend(notes);
-        self.refusals.extend(refusals.into_iter().map(|warning| {
+        self.warnings.extend(warnings.into_iter().map(|warning| {
             let origin = dependent.origin_of(&warning.path);
             warning.at(origin.at())
         }));
@@ -112,13 +123,22 @@ impl Dependents {
     /// Hands over what was found without the ledger.
     pub fn report(&mut self, findings: &mut Findings) {
         findings.notes.append(&mut self.notes);
-        self.refusals.drain(..).for_each(|warning| findings.warnings.push(warning));
+        self.warnings.drain(..).for_each(|warning| findings.warnings.push(warning));
     }
 
     pub fn commit(&self, ledger: &mut Ledger, w: &mut Warnings) {
         let mut e = Errors::new(w.target());
+        // A rollout has one Pod too many at its start, among the old ones, and at its end, among the new ones.
+        let mut of_surge = e.scratch();
+        if self.surge.is_some_and(|surge| surge.starts_now) {
+            ledger.fits(&self.one_pod, &mut of_surge);
+        }
         ledger.commit(&self.lasting, &mut e);
         ledger.fits(&self.passing, &mut e);
+        if let Some(surge) = self.surge.filter(|_| e.is_empty()) {
+            ledger.fits(&self.one_pod, &mut of_surge);
+            of_surge.kept().first().into_iter().for_each(|shortfall| w.push(surge.warning(shortfall)));
+        }
         for error in e.kept() {
             let detail = format!("ResourceQuota would refuse some of what is made from this, which {}", error.detail);
             w.push(Warning { plugin: "ResourceQuota", ..Warning::from_error(dependents::REFUSED, detail, error) });

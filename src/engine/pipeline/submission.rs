@@ -10,7 +10,7 @@ use crate::{
         options::PatchType,
         sender::{Method, Sender},
     },
-    manifest::{Node, Value},
+    manifest::{Node, Value, sorted},
     rules::{Subresource, allocation::Pool},
 };
 
@@ -47,14 +47,21 @@ impl<'a> Submission<'a> {
         Self { document, old: None, is_delete: false, sender, admits: false, source: "", not_yet: &[], pool: None }
     }
 
-    /// What the sender must be allowed to do. Every tool reads an object before it writes it.
+    /// What the sender must be allowed to do. Tools read an object before they apply it, but for kubectl on the
+    /// server's side.
     pub(super) fn verbs(&self) -> &'static [&'static str] {
+        let is_unchanged = |old: Old| self.document.object().is_some_and(|new| sorted::equal(old.node, new));
         match (self.sender.method, self.old) {
             _ if !self.sender.is_authorized => &[],
             _ if self.is_delete => &["delete"],
+            (_, Some(Old { patch: Some(_), .. })) => &["patch"],
+            (Method::Replace, None) => &["create"],
+            (Method::Replace, Some(_)) => &["update"],
+            (Method::ServerSideApply, None) if self.sender.manager == "kubectl" => &["patch", "create"],
+            (Method::ServerSideApply, Some(_)) if self.sender.manager == "kubectl" => &["patch"],
             (Method::ServerSideApply, None) => &["get", "patch", "create"],
             (_, None) => &["get", "create"],
-            (Method::Replace, Some(_)) => &["get", "update"],
+            (method, Some(old)) if method != Method::ServerSideApply && is_unchanged(old) => &["get"],
             (_, Some(_)) => &["get", "patch"],
         }
     }

@@ -21,7 +21,9 @@ const MOST_BYTES_PER_CHARACTER: usize = 6;
 pub fn assess(pipeline: &Pipeline, submission: &Submission) -> Result<Assessment, RequestError> {
     // An object that has only a `generateName` is sent by `kubectl create`.
     let by = |method| {
-        let sender = Sender { method, generates_name: true, ..submission.sender };
+        // A replacement only stands in for the two applies here, and neither needs the verb `update`.
+        let is_authorized = submission.sender.is_authorized && (method != Method::Replace || submission.old.is_none());
+        let sender = Sender { method, is_authorized, generates_name: true, ..submission.sender };
         pipeline::run(pipeline, &Submission { sender, ..*submission })
     };
     if !submission.document.object().is_some_and(|object| may_differ(pipeline, submission, object)) {

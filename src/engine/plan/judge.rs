@@ -116,8 +116,13 @@ impl<'a> PlanJudge<'a> {
 
 /// Adds the findings of a second verdict on the same object.
 fn add(verdict: &mut Verdict, Verdict { mut errors, mut warnings, notes, .. }: Verdict) {
-    errors.retain(|error| !verdict.errors.iter().any(|known| known.is_like(error)));
-    warnings.retain(|warning| !verdict.warnings.iter().any(|known| known.is_like(warning)));
+    // Policies of different kinds or authors may share a name, so their words count too.
+    errors.retain(|new| {
+        !verdict.errors.iter().any(|it| it.is_like(new) && (it.rule.is_empty() || it.detail == new.detail))
+    });
+    warnings.retain(|new| {
+        !verdict.warnings.iter().any(|it| it.is_like(new) && (it.rule.is_empty() || it.detail == new.detail))
+    });
     errors.into_iter().for_each(|error| verdict.refuse(error));
     verdict.warnings.extend(warnings);
     verdict.notes.extend(notes);

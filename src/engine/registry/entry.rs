@@ -62,12 +62,12 @@ impl Availability {
 
 /// A namespaced kind, of every release from 1.30 on unless `since` or `until` is added.
 pub fn namespaced<T: Kind + 'static>(api_version: &str, kind: &str) -> Entry {
-    Entry::of::<T, ()>(api_version, kind, true)
+    Entry::of::<T>(api_version, kind, true)
 }
 
 /// A cluster-scoped kind, of every release from 1.30 on unless `since` or `until` is added.
 pub fn cluster_scoped<T: Kind + 'static>(api_version: &str, kind: &str) -> Entry {
-    Entry::of::<T, ()>(api_version, kind, false)
+    Entry::of::<T>(api_version, kind, false)
 }
 
 /// Every built-in kind follows English, but for `Endpoints`, which is a plural already.
@@ -82,7 +82,7 @@ pub fn plural_of(kind: &str) -> String {
 }
 
 impl Entry {
-    pub fn of<T: Kind<Edition> + 'static, Edition: 'static>(api_version: &str, kind: &str, namespaced: bool) -> Self {
+    fn of<T: Kind + 'static>(api_version: &str, kind: &str, namespaced: bool) -> Self {
         let info = KindInfo {
             api_version: api_version.to_owned(),
             kind: kind.to_owned(),
@@ -92,7 +92,7 @@ impl Entry {
             subresources: T::SUBRESOURCES,
             resource_field: T::RESOURCE_FIELD,
         };
-        let validator = Arc::new(BuiltIn::<T, Edition>(PhantomData));
+        let validator = Arc::new(BuiltIn::<T>(PhantomData));
         Self { info, plural: plural_of(kind), validator, is_served: true, availability: Availability::EVERYWHERE }
             .in_releases(Releases::since(Release::OLDEST_WHOLE))
     }

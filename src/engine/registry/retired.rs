@@ -3,10 +3,10 @@
 use super::{Entry, Release, Releases, cluster_scoped, namespaced};
 use crate::{
     model::{
-        core_v1, extensions_v1beta1 as extensions, legacy_v1beta1 as legacy, meta_v1, openshift_apps_v1 as openshift,
+        extensions_v1beta1 as extensions, legacy_v1beta1 as legacy, meta_v1, openshift_apps_v1 as openshift,
         resource_v1alpha1 as resource,
     },
-    rules::retired::Release1_1,
+    rules::retired::Event1_1,
 };
 
 pub fn kinds() -> Vec<Entry> {
@@ -44,7 +44,7 @@ fn release_1_1() -> Vec<Entry> {
         namespaced::<extensions::ClusterAutoscaler>(version, "ClusterAutoscaler"),
         namespaced::<extensions::ThirdPartyResource>(version, "ThirdPartyResource"),
         namespaced::<extensions::ThirdPartyResourceData>(version, "ThirdPartyResourceData"),
-        Entry::of::<core_v1::Event, Release1_1>("v1", "Event", true),
+        namespaced::<Event1_1>("v1", "Event"),
         cluster_scoped::<meta_v1::ListOptions>("v1", "ListOptions"),
     ]
 }

@@ -18,31 +18,25 @@ use crate::{
     },
     release::Target,
     rules::Subresource,
-    rules::{Context, Kind, MetadataRules, gated, meta},
+    rules::{Context, Kind, MetadataRules, gated, meta, retired},
 };
 
-pub struct BuiltIn<T, Edition>(pub PhantomData<fn() -> (T, Edition)>);
+pub struct BuiltIn<T>(pub PhantomData<fn() -> T>);
 
-struct TypedObjects<T, Edition> {
+struct TypedObjects<T> {
     new: T,
     old: Option<T>,
     target: Target,
-    edition: PhantomData<fn() -> Edition>,
 }
 
-impl<T: Kind<Edition> + 'static, Edition: 'static> Validator for BuiltIn<T, Edition> {
+impl<T: Kind + 'static> Validator for BuiltIn<T> {
     fn decode<'a>(
         &'a self,
         request: &AdmissionRequest<'a>,
         reading: Reading<'a>,
         findings: &mut Findings,
     ) -> Decoded<'a> {
-        let mut objects = Box::new(TypedObjects::<T, Edition> {
-            new: T::default(),
-            old: None,
-            target: request.target(),
-            edition: PhantomData,
-        });
+        let mut objects = Box::new(TypedObjects::<T> { new: T::default(), old: None, target: request.target() });
         let mut decoder = Decoder::new(reading.field_validation, request.target());
         objects.new.decode(request.object, Root(""), &mut decoder);
         findings.errors.append(decoder.errors);
@@ -77,7 +71,7 @@ impl<T: Kind<Edition> + 'static, Edition: 'static> Validator for BuiltIn<T, Edit
     }
 }
 
-impl<T: Kind<Edition>, Edition> BuiltIn<T, Edition> {
+impl<T: Kind + 'static> BuiltIn<T> {
     fn complete(object: &mut T, written: &Node, request: &AdmissionRequest, reading: Reading) {
         // A typed message may leave these to its member of `Resource`.
         if written.text_of("apiVersion").is_empty() || written.text_of("kind").is_empty() {
@@ -85,8 +79,7 @@ impl<T: Kind<Edition>, Edition> BuiltIn<T, Edition> {
         }
         if let Some(metadata) = object.metadata_mut() {
             metadata::settle_namespace(metadata, reading.namespace);
-        }
-        if let Some(namespace) = object.bare_namespace().filter(|namespace| namespace.is_empty()) {
+        } else if let Some(namespace) = retired::bare_namespace(object).filter(|namespace| namespace.is_empty()) {
             reading.namespace.clone_into(namespace);
         }
         object.set_defaults(request.context);
@@ -110,7 +103,7 @@ impl<T: Kind<Edition>, Edition> BuiltIn<T, Edition> {
     }
 }
 
-impl<T: Kind<Edition> + 'static, Edition> Subject for TypedObjects<T, Edition> {
+impl<T: Kind + 'static> Subject for TypedObjects<T> {
     fn metadata(&self) -> Option<&ObjectMeta> {
         self.new.metadata()
     }
@@ -155,7 +148,7 @@ impl<T: Kind<Edition> + 'static, Edition> Subject for TypedObjects<T, Edition> {
     }
 }
 
-impl<T: Kind<Edition> + 'static, Edition> Candidate for TypedObjects<T, Edition> {
+impl<T: Kind + 'static> Candidate for TypedObjects<T> {
     fn prepare(&mut self, request: &AdmissionRequest, w: &mut Warnings) {
         let Self { new, old, .. } = self;
         let Some(old) = old else {
@@ -217,7 +210,7 @@ impl<T: Kind<Edition> + 'static, Edition> Candidate for TypedObjects<T, Edition>
     }
 }
 
-impl<T: Kind<Edition>, Edition> TypedObjects<T, Edition> {
+impl<T: Kind + 'static> TypedObjects<T> {
     fn keep_only_status(object: &mut T, old: &T) {
         let mut sent = std::mem::replace(object, old.clone());
         if let (Some(kept), Some(sent)) = (object.metadata_mut(), sent.metadata_mut()) {

@@ -117,9 +117,11 @@ codes! {
     warning "missing-label-selector": "An affinity term or spread constraint has no selector, and so matches no pod.",
         pod("topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule}]")
             .mend("maxSkew", "labelSelector: {matchLabels: {app: web}}, maxSkew");
-    warning "missing-reference": "The object names something that is known not to exist.",
-        container("envFrom: [{configMapRef: {name: wbe}}]").state(config_map("")).args("--state-is-complete")
-            .mend("wbe", "web");
+    warning "missing-reference":
+        "The object names something that is known not to exist. If a Pod cannot start without that, it fails the run.",
+        object("networking.k8s.io/v1 Ingress", "spec: {ingressClassName: wbe, rules: [{host: example.com}]}")
+            .state(object("networking.k8s.io/v1 IngressClass", "spec: {controller: example.com/edge}"))
+            .args("--state-is-complete").mend("wbe", "web");
     warning "name-not-dns-label": "The name becomes part of host names, but is no DNS label.",
         pod("").named("web.v2").mend("web.v2", "web-v2");
     warning "negative-grace-period": "terminationGracePeriodSeconds is negative.",
@@ -128,8 +130,18 @@ codes! {
     warning "new-default": "In an upgrade, a field that is not written gets a new default.",
         workload("StatefulSet", "", "").upgrade("1.36", "1.37")
             .mend("  selector", "  updateStrategy: {rollingUpdate: {maxUnavailable: 1}}\n  selector");
+    warning "no-room-for-surge": "A quota has no room for the extra Pod that a Deployment's rollout starts with.",
+        workload("Deployment", "replicas: 2", "").state(object("v1 ResourceQuota", "spec: {hard: {pods: 2}}"))
+            .mend("replicas: 2", "replicas: 2\n  strategy: {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}");
+    failing_warning "node-refused": "The API server accepts the Pod, but no kubelet or runtime would start it.",
+        container("securityContext: {runAsNonRoot: true, runAsUser: 0}")
+            .mend("runAsUser: 0", "runAsUser: 1000");
     warning "non-canonical-ip": "An address has a spelling that programs read differently, such as leading zeros.",
         pod("hostAliases: [{ip: 10.0.0.01, hostnames: [db]}]").mend(".01", ".1");
+    warning "one-apply-refuses":
+        "It is not known how the object is sent, and only one of client-side and server-side apply refuses it.",
+        container("env: [{name: MODE, value: fast}, {name: MODE, value: slow}]")
+            .mend("{name: MODE, value: fast}, ", "");
     warning "overlapping-port": "A port is listed both with and without a hostPort.",
         container("ports: [{containerPort: 80}, {containerPort: 80, hostPort: 80}]").mend("{containerPort: 80}, ", "");
     warning "overlapping-volume-paths": "Two files of a volume have one path, or one lies below the other.",
@@ -174,6 +186,9 @@ codes! {
         workload("StatefulSet", "revisionHistoryLimit: -1", "").mend("-1", "10");
     warning "unqualified-finalizer": "A finalizer has no domain.",
         custom("{type: string}", "big").metadata("finalizers: [cleanup]").mend("cleanup", "example.com/cleanup");
+    warning "unsafe-sysctl": "A Pod sets a kernel parameter that kubelets refuse unless they are told to allow it.",
+        pod("securityContext: {sysctls: [{name: net.core.somaxconn, value: '4096'}]}")
+            .mend("{name: net.core.somaxconn, value: '4096'}", "");
     warning "unusable-old-object":
         "An object of a bundle was judged as a create, because its old object could not be used.",
         config_map("").old(object("v2 ConfigMap", "")).mend("v2", "v1");

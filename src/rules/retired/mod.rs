@@ -4,7 +4,8 @@ mod v0_4;
 mod v1_1;
 mod v1_26;
 
-pub use v1_1::Release1_1;
+pub use v0_4::bare_namespace;
+pub use v1_1::Event1_1;
 
 use crate::rules::prelude::*;
 

@@ -176,6 +176,7 @@ impl From<crate::Warning> for Warning {
             path: warning.path.steps().map(PathStep::from).collect(),
             source: warning.source,
             preexisting: warning.preexisting,
+            stops_pod: warning.stops_pod,
         }
     }
 }

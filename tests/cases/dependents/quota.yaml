@@ -16,7 +16,14 @@ base:
       metadata: {labels: {app: web}}
       spec: {containers: [{name: web, image: "web:1", resources: {limits: {memory: 512Mi}}}]}
 cases:
-  - name: replicas that just fit
+  - name: replicas that just fit leave no room for a rollout
+    warnings: [spec.strategy.rollingUpdate.maxSurge no-room-for-surge]
+  - name: unless it adds no Pod
+    each: [{type: Recreate}, {rollingUpdate: {maxSurge: 0, maxUnavailable: 1}}, {rollingUpdate: {maxSurge: 0%}}]
+    object: {spec: {strategy: $each}}
+    warnings: []
+  - name: room for one more is enough
+    object: {spec: {replicas: 1, strategy: {rollingUpdate: {maxSurge: 3}}}}
     warnings: []
   - name: one more does not
     object: {spec: {replicas: 3}}
@@ -54,6 +61,20 @@ cases:
       - {apiVersion: v1, kind: ResourceQuota, metadata: {name: share, namespace: team}, spec: {hard: {limits.memory: 1Gi}}, status: {used: {limits.memory: 1Gi}}}
     old: {}
     object: {spec: {template: {spec: {containers: {"0": {image: "web:2"}}}}}}
+    warnings: [spec.strategy.rollingUpdate.maxSurge no-room-for-surge]
+  - name: smaller Pods would leave room, but the first starts beside the old ones
+    unconfirmed: needs Pods that run
+    state:
+      - {apiVersion: v1, kind: ResourceQuota, metadata: {name: share, namespace: team}, spec: {hard: {limits.memory: 1Gi}}, status: {used: {limits.memory: 1Gi}}}
+    old: {}
+    object: {spec: {template: {spec: {containers: {"0": {resources: {limits: {memory: 128Mi}}}}}}}}
+    warnings: [spec.strategy.rollingUpdate.maxSurge no-room-for-surge]
+  - name: scaling down starts no rollout
+    unconfirmed: needs Pods that run
+    state:
+      - {apiVersion: v1, kind: ResourceQuota, metadata: {name: share, namespace: team}, spec: {hard: {limits.memory: 1Gi}}, status: {used: {limits.memory: 1Gi}}}
+    old: {}
+    object: {spec: {replicas: 1}}
     warnings: []
   - name: but no more than the quota counts as used
     unconfirmed: needs Pods that run

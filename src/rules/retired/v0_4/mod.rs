@@ -6,9 +6,27 @@ mod pod;
 mod replication_controller;
 mod service;
 
-use crate::rules::prelude::*;
+use std::any::Any;
+
+use crate::{
+    model::legacy_v1beta1::{BoundPod, Pod, ReplicationController, Service},
+    rules::prelude::*,
+};
 
 const ID: Path = Root("id");
+
+/// Where an object of this release keeps its namespace, for the engine to fill in.
+pub fn bare_namespace(object: &mut dyn Any) -> Option<&mut String> {
+    macro_rules! of {
+        ($($kind:ty),*) => {$(
+            if object.is::<$kind>() {
+                return object.downcast_mut::<$kind>().map(|it| &mut it.namespace);
+            }
+        )*};
+    }
+    of!(Pod, BoundPod, ReplicationController, Service);
+    None
+}
 
 fn namespace(e: &mut Errors, namespace: &str) {
     e.format(Root("namespace"), namespace, &DNS_SUBDOMAIN);

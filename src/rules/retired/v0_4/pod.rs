@@ -9,10 +9,6 @@ use crate::{
 const MANIFEST: Path = Root("desiredState.manifest");
 
 impl Kind for Pod {
-    fn bare_namespace(&mut self) -> Option<&mut String> {
-        Some(&mut self.namespace)
-    }
-
     fn set_defaults(&mut self, cx: &Context) {
         self.desired_state.manifest.set_defaults(cx);
     }
@@ -55,10 +51,6 @@ fn only_images_change(e: &mut Errors, new: &ContainerManifest, old: &ContainerMa
 }
 
 impl Kind for BoundPod {
-    fn bare_namespace(&mut self) -> Option<&mut String> {
-        Some(&mut self.namespace)
-    }
-
     fn set_defaults(&mut self, _cx: &Context) {
         let spec = &mut self.spec;
         manifest::default_parts(&mut spec.volumes, &mut spec.containers, &mut spec.restart_policy);

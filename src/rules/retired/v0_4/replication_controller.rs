@@ -7,10 +7,6 @@ use crate::{
 const MANIFEST: Path = Root("desiredState.podTemplate.desiredState.manifest");
 
 impl Kind for ReplicationController {
-    fn bare_namespace(&mut self) -> Option<&mut String> {
-        Some(&mut self.namespace)
-    }
-
     fn set_defaults(&mut self, cx: &Context) {
         self.desired_state.pod_template.desired_state.manifest.set_defaults(cx);
     }

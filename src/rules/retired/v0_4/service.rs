@@ -5,10 +5,6 @@ use crate::{model::legacy_v1beta1::Service, rules::prelude::*};
 const NAME: Format = Format { max_len: 24, ..LETTER_LABEL };
 
 impl Kind for Service {
-    fn bare_namespace(&mut self) -> Option<&mut String> {
-        Some(&mut self.namespace)
-    }
-
     fn set_defaults(&mut self, _cx: &Context) {
         default_text(&mut self.protocol, "TCP");
         for port in &mut self.ports {

@@ -11,5 +11,4 @@ mod posix;
 mod third_party;
 mod workload;
 
-/// Marks this release's rules for a struct that today's API has too.
-pub struct Release1_1;
+pub use event::Event1_1;

@@ -4,6 +4,7 @@ use super::{
     certificate_subject, claim_resize, default_class, default_tolerations, limit_ranger, namespace_lifecycle, node_fit,
     pod_security,
     policy::{self, mutating::Invocations},
+    policy_engine::{EngineCalls, PolicyEngine, Round},
     priority,
     quota::{self, Charges},
     rbac,
@@ -43,26 +44,31 @@ const VALIDATING: &[(&str, Admit)] = &[
     ("PodResizeValidator", node_fit::has_room),
 ];
 
+/// The webhooks that are stood in for. The server calls them in the order of their configurations' names.
+const ENGINES: &[PolicyEngine] = &[];
+
 /// The server stops at the first refusal. Here all plugins run, so that one verdict names all there is to mend.
 pub fn mutate(request: &AdmissionRequest, subject: &mut dyn Subject, findings: &mut Findings) {
     authorize(request, subject, findings);
-    let mut authors: Vec<_> = for_each_author(request).map(|request| (request, Invocations::default())).collect();
-    let mut round = || {
+    let with_calls = |request| (request, Invocations::default(), EngineCalls::default());
+    let mut authors: Vec<_> = for_each_author(request).map(with_calls).collect();
+    let mut run = |round| {
         for (plugin, step) in for_request(request, MUTATING) {
             findings.by_plugin(plugin, Refusal::Forbidden, |findings| step(request, subject, findings));
         }
-        for (request, policies) in &mut authors {
+        for (request, policies, engines) in &mut authors {
             findings.by_plugin("MutatingAdmissionPolicy", Refusal::Forbidden, |findings| {
                 policies.run(request, subject, findings)
             });
+            ENGINES.iter().for_each(|engine| engines.mutate((engine, round), request, subject, findings));
         }
-        authors.iter().any(|(_, policies)| policies.has_changed)
+        authors.iter().any(|(_, policies, engines)| policies.has_changed || engines.has_changed)
     };
     // What a policy has added may need a plugin's work, or another policy's.
-    if round() {
-        round();
+    if run(Round::First) {
+        run(Round::Second);
     }
-    for_each_author(request).for_each(|request| policy::webhooks::name_mutating(&request, subject, findings));
+    for_each_author(request).for_each(|request| policy::webhooks::name_mutating(&request, subject, ENGINES, findings));
 }
 
 /// Gives what the object asks of quotas, for its cluster's [`Ledger`].
@@ -97,7 +103,11 @@ fn validating_policies(request: &AdmissionRequest, subject: &dyn Subject, findin
         findings.by_plugin("ValidatingAdmissionPolicy", Refusal::Invalid, |findings| {
             policy::validating::check(&request, subject, findings);
         });
-        policy::webhooks::name_validating(&request, subject, findings);
+        for engine in ENGINES {
+            findings
+                .by_plugin(engine.plugin, engine.refusal, |findings| (engine.validate)(&request, subject, findings));
+        }
+        policy::webhooks::name_validating(&request, subject, ENGINES, findings);
     }
     if request.cluster.snapshot().is_some_and(|snapshot| snapshot.lacks_policies()) {
         let why = "the snapshot was not allowed to read the cluster's admission policies, so none was evaluated; \

@@ -48,8 +48,14 @@ pub fn configures_admission(group: &str, kind: &str, object: &Node) -> bool {
         ("", "LimitRange" | "Node" | "ResourceQuota") => true,
         ("scheduling.k8s.io", "PriorityClass") => object.get("globalDefault").is_some(),
         (_, "StorageClass" | "IngressClass") => annotations().iter().any(|it| it.key.ends_with("/is-default-class")),
-        _ => false,
+        _ => is_of_policy_engine(group),
     }
+}
+
+/// Whether it is a group of Kyverno or of Gatekeeper.
+fn is_of_policy_engine(group: &str) -> bool {
+    let is_below = |domain| group.strip_suffix(domain).is_some_and(|rest: &str| rest.is_empty() || rest.ends_with('.'));
+    is_below("kyverno.io") || is_below("gatekeeper.sh")
 }
 
 /// A built-in kind that is looked up by its struct.
@@ -67,7 +73,7 @@ macro_rules! stored {
 
         /// Whether a plugin looks up the objects of a kind.
         pub fn is_read_by_plugins(group: &str, kind: &str) -> bool {
-            matches!((group, kind), $($(($group, stringify!($kind)))|+)|*)
+            matches!((group, kind), $($(($group, stringify!($kind)))|+)|*) || is_of_policy_engine(group)
         }
     };
 }

@@ -59,6 +59,7 @@ pub struct FieldError {
 /// How the API server answers when an error is the first that it meets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Refusal {
+    BadRequest,
     Forbidden,
     NotFound,
     Conflict,
@@ -71,6 +72,7 @@ impl Refusal {
     /// The `code` and `reason` of Kubernetes' `Status`.
     pub fn status(self) -> (u16, &'static str) {
         match self {
+            Self::BadRequest => (400, "BadRequest"),
             Self::Forbidden => (403, "Forbidden"),
             Self::NotFound => (404, "NotFound"),
             Self::Conflict => (409, "Conflict"),

@@ -1,4 +1,4 @@
-//! Webhooks are never called. Each one that the server would call is named in a note.
+//! Webhooks are never called. Each one that the server would call is named in a note, unless an engine stands in for it.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use super::{
     programs::{Compiled, Compiler, Programs},
 };
 use crate::{
-    admission::{AdmissionRequest, Subject},
+    admission::{AdmissionRequest, Subject, policy_engine::PolicyEngine},
     cel::Budget,
     cluster::Stored,
     field::{Findings, Note},
@@ -56,15 +56,31 @@ macro_rules! configurations {
 
 configurations!(MutatingWebhookConfiguration, ValidatingWebhookConfiguration);
 
-pub fn name_mutating(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
-    name::<MutatingWebhookConfiguration>(request, subject, Stage::Mutating, findings);
+pub fn name_mutating(
+    request: &AdmissionRequest,
+    subject: &dyn Subject,
+    engines: &[PolicyEngine],
+    findings: &mut Findings,
+) {
+    name::<MutatingWebhookConfiguration>(request, subject, engines, Stage::Mutating, findings);
 }
 
-pub fn name_validating(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut Findings) {
-    name::<ValidatingWebhookConfiguration>(request, subject, Stage::Validating, findings);
+pub fn name_validating(
+    request: &AdmissionRequest,
+    subject: &dyn Subject,
+    engines: &[PolicyEngine],
+    findings: &mut Findings,
+) {
+    name::<ValidatingWebhookConfiguration>(request, subject, engines, Stage::Validating, findings);
 }
 
-fn name<C: Configuration>(request: &AdmissionRequest, subject: &dyn Subject, stage: Stage, findings: &mut Findings) {
+fn name<C: Configuration>(
+    request: &AdmissionRequest,
+    subject: &dyn Subject,
+    engines: &[PolicyEngine],
+    stage: Stage,
+    findings: &mut Findings,
+) {
     let (cluster, target) = (request.cluster.of_policies(), request.target());
     let configurations = cluster.objects(GROUP, C::KIND, "");
     // No webhook sees the objects that configure admission.
@@ -75,7 +91,11 @@ fn name<C: Configuration>(request: &AdmissionRequest, subject: &dyn Subject, sta
     let (mut inputs, mut budget) = (PolicyInputs::new(request, subject, stage), Budget::new(target));
     for stored in configurations.into_iter().take_while(|_| !interrupt::is_due()) {
         let configuration: &C = cluster.typed(stored);
+        let owner = configuration.metadata().map_or("", |metadata| &metadata.name);
         let matches = |(index, webhook): (usize, Webhook<'_>)| {
+            if engines.iter().any(|engine| (engine.stands_in_for)(request, owner, webhook.name)) {
+                return None;
+            }
             let resource = matcher.by_rules(webhook.rules.iter().map(Rule::from), webhook.match_policy)?;
             matcher.by_selectors(resource, webhook.of_namespace, webhook.of_object).map(|it| (index, it.resource))
         };
@@ -90,7 +110,6 @@ fn name<C: Configuration>(request: &AdmissionRequest, subject: &dyn Subject, sta
             let Some(input) = matching.get(&index).map(|resource| inputs.of(*resource)) else { continue };
             let holds = budget.spend(|meter| conditions_hold(input, None, (webhook.conditions, conditions), meter));
             if !matches!(holds, Ok(false)) {
-                let owner = configuration.metadata().map_or("", |metadata| &metadata.name);
                 let text = note(webhook.name, C::KIND, owner);
                 findings.notes.push(Note { text, may_mutate: stage == Stage::Mutating });
             }

@@ -64,8 +64,19 @@ impl<'a> DryRuns<'a> {
         self.answers().all(|(answer, code)| answer.code == code)
     }
 
-    /// Each caller finishes its pass, so that every object weighs the same. etcd's share of the work is not counted.
+    /// For a server whose refusals all have this code.
+    pub fn refused_with(mut self, refusal: u16) -> Self {
+        self.requests.iter_mut().filter(|(.., code)| *code >= 400).for_each(|(.., code)| *code = refusal);
+        self
+    }
+
+    /// etcd's share of the work is not counted.
     pub fn saturate(&self, duration: Duration) -> Usage {
+        Usage::of(&self.server.process, || self.count_within(duration))
+    }
+
+    /// Each caller finishes its pass, so that every object weighs the same.
+    pub fn count_within(&self, duration: Duration) -> usize {
         let end = Instant::now() + duration;
         let call_until_the_end = || {
             let mut count = 0;
@@ -75,14 +86,8 @@ impl<'a> DryRuns<'a> {
             }
             count
         };
-        Usage::of(&self.server.process, || {
-            thread::scope(|scope| {
-                [(); CALLERS]
-                    .map(|()| scope.spawn(call_until_the_end))
-                    .map(|caller| caller.join().unwrap())
-                    .iter()
-                    .sum()
-            })
+        thread::scope(|scope| {
+            [(); CALLERS].map(|()| scope.spawn(call_until_the_end)).map(|caller| caller.join().unwrap()).iter().sum()
         })
     }
 

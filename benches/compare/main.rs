@@ -5,6 +5,7 @@
 #[allow(dead_code, reason = "the differential test uses the rest")]
 mod apiserver;
 mod baseline;
+mod controller;
 mod empty;
 mod groups;
 mod load;

@@ -6,6 +6,7 @@ mod chain;
 mod claim_resize;
 mod default_class;
 mod default_tolerations;
+pub mod gatekeeper;
 mod limit_ranger;
 mod mentioned_field;
 mod namespace_lifecycle;

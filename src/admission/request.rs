@@ -117,7 +117,6 @@ pub trait Subject {
     fn layout(&self) -> Layout<'_>;
 
     /// Takes a mutation's result, which is decoded and defaulted again. If it cannot be, nothing changes.
-    /// A built-in kind always refuses unknown fields, and a custom one as `unknown_fields` says.
     fn replace(&mut self, tree: &Node, unknown_fields: FieldValidation, e: &mut Errors);
 }
 

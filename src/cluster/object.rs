@@ -73,6 +73,12 @@ impl<'a> StoredObject<'a> {
         matches!(self.presence, Presence::Applied | Presence::Invalid)
     }
 
+    /// Whether what is made of it lives no longer than one request.
+    #[cfg(feature = "rego")]
+    pub fn is_of_request(&self) -> bool {
+        self.cost > 0
+    }
+
     pub fn is_name_only(&self) -> bool {
         self.presence == Presence::NameOnly
     }

@@ -22,6 +22,9 @@ pub struct SnapshotHeader {
     pub complete: BTreeSet<String>,
     /// What its taker was not allowed to read.
     pub forbidden: BTreeSet<String>,
+    /// For each kind that Gatekeeper's templates read, the keys that it has kept for them.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub inventory: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl SnapshotHeader {

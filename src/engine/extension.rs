@@ -1,7 +1,7 @@
 //! What a call brings to the engine beside its objects: definitions of kinds, and state.
 
 use super::{
-    definitions::{self, Definition, stored},
+    definitions::{self, Definition, gatekeeper, stored},
     discovery::Discovery,
     document::Source,
     error::RequestError,
@@ -19,18 +19,27 @@ use crate::{
 impl Definition {
     /// One that is yet to be created counts only if it is valid.
     pub fn of_input(object: &Node, field_validation: FieldValidation, target: Target) -> Option<Self> {
-        definitions::compile(object, field_validation, target).ok()
+        match gatekeeper::definition_of(object) {
+            Some(json) => definitions::compile(&Node::from(&json), FieldValidation::Ignore, target).ok(),
+            None => definitions::compile(object, field_validation, target).ok(),
+        }
     }
 
     /// One that a cluster holds is not judged. The error is a detail.
     pub fn of_state(object: &Node, target: Target) -> Result<Self, String> {
-        stored::compiled(object, target)
+        if object.text_of("kind") == definitions::KIND {
+            return stored::compiled(object, target);
+        }
+        // A cluster can hold a template of which Gatekeeper has made nothing.
+        let made = gatekeeper::definition_of(object).and_then(|json| stored::compiled(&Node::from(&json), target).ok());
+        Ok(made.unwrap_or(Self { entries: Vec::new(), bytes: 0 }))
     }
 
     /// The same, with schemas that are compiled once an object needs them.
     #[cfg(feature = "cli")]
     pub fn lazy(object: &Node) -> Option<Self> {
-        let json = crate::model::Viewed::view(object).to_json();
+        let as_written = || crate::model::Viewed::view(object).to_json();
+        let json = gatekeeper::definition_of(object).map_or_else(as_written, |json| json.to_string());
         stored::entries(json.into()).ok().map(|entries| Self { entries, bytes: 0 })
     }
 }

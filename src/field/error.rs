@@ -64,6 +64,7 @@ pub enum Refusal {
     NotFound,
     Conflict,
     TooLarge,
+    Internal,
     #[default]
     Invalid,
 }
@@ -77,6 +78,7 @@ impl Refusal {
             Self::NotFound => (404, "NotFound"),
             Self::Conflict => (409, "Conflict"),
             Self::TooLarge => (413, "RequestEntityTooLarge"),
+            Self::Internal => (500, "InternalError"),
             Self::Invalid => (422, "Invalid"),
         }
     }

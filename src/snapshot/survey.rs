@@ -1,6 +1,6 @@
 //! Reads a cluster once, kind by kind.
 
-use std::error::Error;
+use std::{collections::BTreeSet, error::Error};
 
 use serde_json::Value;
 
@@ -12,6 +12,7 @@ use super::{
     keep::{DECIDING_KINDS, KEPT_KINDS, Kept, Needs},
     served::{Query, ServedKind},
 };
+use crate::admission::gatekeeper::CONSTRAINTS;
 
 /// `progress` is told the kind that is being read, and how many of its objects have come so far.
 pub fn take(api: &Api, progress: &dyn Fn(&str, usize)) -> Result<Contents, Box<dyn Error>> {
@@ -63,7 +64,9 @@ impl Survey<'_> {
     /// They decide what is kept of each other too, so all are read before any is trimmed.
     fn deciding_kinds(&mut self, apis: &Apis) -> Result<Needs, ApiError> {
         let mut listed = Vec::new();
-        for kind in DECIDING_KINDS.iter().filter_map(|(group, kind)| apis.find(group, kind)) {
+        let constraints = apis.kinds.iter().filter(|it| it.group() == CONSTRAINTS).map(|it| (CONSTRAINTS, &*it.kind));
+        let kinds = DECIDING_KINDS.into_iter().chain(BTreeSet::from_iter(constraints));
+        for kind in kinds.filter_map(|(group, kind)| apis.find(group, kind)) {
             listed.extend(self.list(kind, &Query::default(), Some)?.map(|objects| (kind, objects)));
         }
         let needs = Needs::of(|name| listed.iter().find(|(kind, _)| kind.kind == name).map_or(&[][..], |(_, all)| all));
@@ -72,10 +75,11 @@ impl Survey<'_> {
             self.contents.add(kind, objects.into_iter().filter_map(keep).collect());
             self.contents.mark_complete(kind);
         }
+        self.contents.header.inventory.clone_from(needs.inventory());
         Ok(needs)
     }
 
-    /// The kinds that bindings take parameters from, and those that quotas count.
+    /// The kinds that bindings take parameters from, those that Gatekeeper's templates read, and those that quotas count.
     fn kinds_in_use(&mut self, apis: &Apis, needs: &Needs) -> Result<(), ApiError> {
         for kind in &apis.kinds {
             let is_read = |survey: &Self| survey.contents.kinds.contains_key(&(kind.group().into(), kind.kind.clone()));

@@ -9,6 +9,7 @@ mod deletes;
 mod derived_work;
 mod example_requests;
 mod findings;
+mod gatekeeper;
 mod kinds_page;
 mod permissions;
 mod policies;

@@ -11,6 +11,7 @@ mod process;
 
 mod callers;
 mod connect;
+mod gatekeeper;
 mod guard;
 mod http_port;
 mod lifecycle;

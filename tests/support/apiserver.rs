@@ -21,7 +21,7 @@ use ureq::{
 pub const SERVICE_CIDR: &str = "10.96.0.0/12";
 pub const TOKEN: &str = "differential";
 
-/// They would make the server call other addresses, so they are always off.
+/// They would make the server call other addresses, so they are off.
 const WEBHOOKS: &str = "MutatingAdmissionWebhook,ValidatingAdmissionWebhook";
 
 /// Which server to start.
@@ -34,12 +34,14 @@ pub struct Setup {
     pub admission: bool,
     /// Whether RBAC decides who may do what. Otherwise everyone may do everything.
     pub rbac: bool,
+    /// Only where there is no network but loopback.
+    pub calls_webhooks: bool,
 }
 
 impl Setup {
     /// The release as it comes, with admission off.
     pub fn of(release: &str) -> Self {
-        Self { release: release.into(), gates: BTreeMap::new(), admission: false, rbac: false }
+        Self { release: release.into(), gates: BTreeMap::new(), admission: false, rbac: false, calls_webhooks: false }
     }
 
     /// One for each of `RELEASES=1.30,1.34`, or else of `usual`, with the gates of `GATES=A=true,B=false`.
@@ -68,7 +70,11 @@ impl Setup {
     }
 
     fn flags(&self) -> String {
-        let plugins_off = if self.admission { WEBHOOKS.into() } else { self.default_plugins() };
+        let plugins_off = match (self.admission, self.calls_webhooks) {
+            (false, _) => self.default_plugins(),
+            (true, false) => WEBHOOKS.into(),
+            (true, true) => String::new(),
+        };
         let gates: String = self.gates.iter().map(|(name, value)| format!(" --feature-gates={name}={value}")).collect();
         let authorizer = if self.rbac { "RBAC" } else { "AlwaysAllow" };
         format!("--disable-admission-plugins={plugins_off}{gates} --authorization-mode={authorizer}")

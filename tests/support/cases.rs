@@ -33,6 +33,7 @@ struct Group {
     needs: Names,
     #[serde(default)]
     without: Names,
+    unconfirmed: Option<String>,
     cases: Vec<Case>,
 }
 
@@ -50,6 +51,7 @@ impl Group {
             patch: case.patch.as_ref().map(|patch| patch.spelled_out(each)),
             options: patched(&self.options, &case.options),
             crds: self.crds.iter().map(|name| Path::new(TESTS).join("crds").join(name)).collect(),
+            unconfirmed: case.unconfirmed.clone().or(self.unconfirmed.clone()),
             ..case.clone()
         };
         self.cases.iter().flat_map(variants).map(complete).collect()

@@ -3,6 +3,7 @@
 
 pub mod cases;
 pub mod draw;
+pub mod gatekeeper;
 pub mod mutate;
 pub mod objects;
 pub mod served;

@@ -8,11 +8,14 @@ mod kyverno;
 mod policies;
 mod scale;
 mod verdicts;
+mod webhooks;
 
 /// By the names that the command line takes. ghz is last, because its line is no row of the table.
-pub const GROUPS: [(&str, fn()); 9] = [
+pub const GROUPS: [(&str, fn()); 11] = [
     ("policies", policies::run),
     ("kyverno", kyverno::run),
+    (webhooks::GATEKEEPER, webhooks::of_gatekeeper),
+    (webhooks::KYVERNO, webhooks::of_kyverno),
     ("verdicts", verdicts::run),
     ("apply", apply::run),
     ("files", files::against_kubeconform),

@@ -7,7 +7,9 @@ use super::{
 };
 use crate::{
     admission::{AdmissionRequest, Subject},
+    cluster::{ClusterState, ObjectKey},
     interrupt,
+    model::{admissionregistration_v1::ParamKind, group_of},
 };
 
 /// By the names of policies, and then of bindings. The server's order is random.
@@ -28,6 +30,9 @@ pub fn matching<'r, P: Policy>(request: &AdmissionRequest<'r>, subject: &dyn Sub
         let (_, stored) = *policies.peek().filter(|(other, _)| *other == name)?;
         let policy: &P = cluster.typed(stored);
         let Terms { constraints, param_kind, .. } = policy.terms();
+        if param_kind.is_some_and(|kind| is_made_from_a_template(cluster, name, kind)) {
+            return None;
+        }
         let mut matched = matcher.matches(constraints?)?;
         match resources.map_or(Some(matched), |resources| matcher.matches(resources)) {
             Some(bound) => matched.doubt = matched.doubt.or(bound.doubt),
@@ -40,4 +45,16 @@ pub fn matching<'r, P: Policy>(request: &AdmissionRequest<'r>, subject: &dyn Sub
     let mut calls = Vec::with_capacity(bindings.len());
     calls.extend(bindings.into_iter().take_while(|_| !interrupt::is_due()).filter_map(call));
     calls
+}
+
+/// Gatekeeper makes a policy of each template in CEL. The template is run in its place, as that is what a change edits.
+fn is_made_from_a_template(cluster: ClusterState, policy: &str, parameters: &ParamKind) -> bool {
+    let Some(name) = policy.strip_prefix("gatekeeper-") else { return false };
+    group_of(&parameters.api_version) == "constraints.gatekeeper.sh"
+        && cluster.is_defined(ObjectKey {
+            group: "templates.gatekeeper.sh",
+            kind: "ConstraintTemplate",
+            namespace: "",
+            name,
+        })
 }

@@ -4,18 +4,18 @@
 //! for each of its `parameters`: its `programs`, compiled once, are evaluated in an `activation` on what the `input`
 //! shows of the request.
 
-mod activation;
+pub mod activation;
 mod bindings;
-mod input;
-mod matching;
+pub mod input;
+pub mod matching;
 pub mod mutating;
 mod parameters;
 mod patch_values;
 mod patches;
-mod programs;
+pub mod programs;
 mod runs;
 mod secrets;
 mod terms;
 pub mod validating;
-mod versions;
+pub mod versions;
 pub mod webhooks;

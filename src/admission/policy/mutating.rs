@@ -130,9 +130,10 @@ impl Invocation<'_, '_> {
         // A custom object is pruned in silence, unless its own schema has guided a merge.
         let is_merged = !is_json_patch(mutation) && self.bound.matched.resource == request.resource;
         let mut faults = findings.errors.scratch();
+        let is_strict = is_merged || subject.structs().is_some();
         subject.replace(
             patched,
-            if is_merged { FieldValidation::Strict } else { FieldValidation::Ignore },
+            if is_strict { FieldValidation::Strict } else { FieldValidation::Ignore },
             &mut faults,
         );
         for fault in faults.finish().0 {

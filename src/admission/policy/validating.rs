@@ -154,14 +154,14 @@ impl PolicyRun<'_, '_, ValidatingAdmissionPolicy> {
     }
 }
 
-fn message_in<'a>(activation: &Activation<'a, '_>, message: &'a Compiled, meter: &mut Meter) -> Option<String> {
+pub fn message_in<'a>(activation: &Activation<'a, '_>, message: &'a Compiled, meter: &mut Meter) -> Option<String> {
     match activation.run(message, meter) {
         Ok(Value::String(text)) => cel::as_message(&text).map(str::to_owned),
         _ => None,
     }
 }
 
-fn plain_message(Validation { expression, message, .. }: &Validation) -> String {
+pub fn plain_message(Validation { expression, message, .. }: &Validation) -> String {
     match message.trim() {
         "" => format!("{} is false", cel::excerpt(expression)),
         message => message.into(),

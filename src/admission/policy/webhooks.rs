@@ -74,12 +74,41 @@ pub fn name_validating(
     name::<ValidatingWebhookConfiguration>(request, subject, engines, Stage::Validating, findings);
 }
 
+/// Whether the server calls the webhook of this name. `None` if no configuration has one.
+pub fn is_called(request: &AdmissionRequest, subject: &dyn Subject, stage: Stage, name: &str) -> Option<bool> {
+    let (mut exists, mut is_called) = (false, false);
+    let is_wanted = |_: &str, webhook: &str| {
+        exists |= webhook == name;
+        webhook == name
+    };
+    let found = |_: &str, _: &str| is_called = true;
+    match stage {
+        Stage::Mutating => each_called::<MutatingWebhookConfiguration>(request, subject, stage, is_wanted, found),
+        Stage::Validating => each_called::<ValidatingWebhookConfiguration>(request, subject, stage, is_wanted, found),
+    }
+    exists.then_some(is_called)
+}
+
 fn name<C: Configuration>(
     request: &AdmissionRequest,
     subject: &dyn Subject,
     engines: &[PolicyEngine],
     stage: Stage,
     findings: &mut Findings,
+) {
+    let is_foreign = |owner: &str, name: &str| !engines.iter().any(|it| (it.stands_in_for)(request, owner, name));
+    each_called::<C>(request, subject, stage, is_foreign, |owner, name| {
+        findings.notes.push(Note { text: note(name, C::KIND, owner), may_mutate: stage == Stage::Mutating });
+    });
+}
+
+/// Both functions get the names of a configuration and of its webhook.
+fn each_called<C: Configuration>(
+    request: &AdmissionRequest,
+    subject: &dyn Subject,
+    stage: Stage,
+    mut is_wanted: impl FnMut(&str, &str) -> bool,
+    mut found: impl FnMut(&str, &str),
 ) {
     let (cluster, target) = (request.cluster.of_policies(), request.target());
     let configurations = cluster.objects(GROUP, C::KIND, "");
@@ -93,7 +122,7 @@ fn name<C: Configuration>(
         let configuration: &C = cluster.typed(stored);
         let owner = configuration.metadata().map_or("", |metadata| &metadata.name);
         let matches = |(index, webhook): (usize, Webhook<'_>)| {
-            if engines.iter().any(|engine| (engine.stands_in_for)(request, owner, webhook.name)) {
+            if !is_wanted(owner, webhook.name) {
                 return None;
             }
             let resource = matcher.by_rules(webhook.rules.iter().map(Rule::from), webhook.match_policy)?;
@@ -110,8 +139,7 @@ fn name<C: Configuration>(
             let Some(input) = matching.get(&index).map(|resource| inputs.of(*resource)) else { continue };
             let holds = budget.spend(|meter| conditions_hold(input, None, (webhook.conditions, conditions), meter));
             if !matches!(holds, Ok(false)) {
-                let text = note(webhook.name, C::KIND, owner);
-                findings.notes.push(Note { text, may_mutate: stage == Stage::Mutating });
+                found(owner, webhook.name);
             }
         }
     }

@@ -1,6 +1,10 @@
 //! The definitions in a text that an engine is set up with.
 
-use super::{compile::check_in_any_release, stored, versions::KIND};
+use super::{
+    compile::check_in_any_release,
+    gatekeeper, stored,
+    versions::{Definition, KIND},
+};
 use crate::{
     cluster::is_live,
     engine::{
@@ -19,7 +23,7 @@ use crate::{
 /// would without kubectl. What a cluster holds is not judged; of any other, `judged_by` names the first fault.
 pub fn load(source: &Source, limits: Limits, judged_by: Option<Release>) -> Result<Vec<Vec<Entry>>, CrdError> {
     let (form, mut definitions) = (Form::of_text(source.text), Vec::new());
-    let may_hold_one = |piece: &Piece| judged_by.is_some() || piece.as_str().contains(KIND);
+    let may_hold_one = |piece: &Piece| judged_by.is_some() || Definition::may_be_in(piece.as_str());
     let is_snapshot = snapshot::header(source)?.is_some();
     let judged_by = judged_by.filter(|_| !is_snapshot);
     for piece in Text::new(source.text).pieces(0).filter(may_hold_one) {
@@ -40,7 +44,7 @@ pub fn load(source: &Source, limits: Limits, judged_by: Option<Release>) -> Resu
 fn read(source: &Source, document: &Document, judged_by: Option<Release>) -> Result<Option<Vec<Entry>>, CrdError> {
     let node = document.tree.as_ref().map_err(|unreadable| document.fault(source, Root(""), &unreadable.detail))?;
     if node.text_of("kind") != KIND {
-        return Ok(None);
+        return Ok(gatekeeper::definition_of(node).and_then(|json| stored::entries(json.to_string().into()).ok()));
     }
     if let Some(release) = judged_by.filter(|_| !is_live(node)) {
         check_in_any_release(node, release).map_err(|error| document.fault(source, error.path, &error.detail))?;

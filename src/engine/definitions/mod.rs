@@ -2,6 +2,7 @@
 
 mod catalog;
 mod compile;
+pub(super) mod gatekeeper;
 mod load;
 pub(super) mod stored;
 mod versions;

@@ -3,12 +3,17 @@
 use std::sync::Arc;
 
 use crate::{
+    admission::gatekeeper::TEMPLATE,
     custom::LazySchema,
     engine::{
         registry::{Availability, CUSTOM, Entry, KindInfo},
         validator::{Custom, Unserved, Validator},
     },
-    model::apiextensions_v1::{CustomResourceDefinitionSpec as Spec, CustomResourceDefinitionVersion as Version},
+    manifest::Node,
+    model::{
+        apiextensions_v1::{CustomResourceDefinitionSpec as Spec, CustomResourceDefinitionVersion as Version},
+        group_of,
+    },
 };
 
 pub const API_VERSION: &str = "apiextensions.k8s.io/v1";
@@ -22,6 +27,19 @@ pub struct Definition {
     pub(in crate::engine) entries: Vec<Entry>,
     /// About how much memory they can come to take.
     pub bytes: usize,
+}
+
+impl Definition {
+    /// Whether a text may hold an object that defines a kind. It is much quicker than reading the text.
+    pub fn may_be_in(text: &str) -> bool {
+        [KIND, TEMPLATE.1].iter().any(|kind| memchr::memmem::find(text.as_bytes(), kind.as_bytes()).is_some())
+    }
+
+    /// Whether an object defines a kind: a CustomResourceDefinition, or a template of Gatekeeper.
+    pub fn is_given_by(object: &Node) -> bool {
+        let kind = object.text_of("kind");
+        kind == KIND || (group_of(object.text_of("apiVersion")), kind) == TEMPLATE
+    }
 }
 
 pub fn entries(spec: &Spec, schemas: impl IntoIterator<Item = LazySchema>) -> Vec<Entry> {

@@ -66,7 +66,9 @@ fn run_object(
     let ObjectReference { api_version, kind, .. } = &assessment.object;
     let typed_member = if let Form::Typed(member) = form { Some(*member) } else { None };
     let known = discovery.entry(api_version, kind);
-    let listed = discovery.catalog.entry(discovery.registry, api_version, kind).filter(|_| typed_member.is_none());
+    let listed = (discovery.catalog.entry(discovery.registry, api_version, kind))
+        .or_else(|| definitions::gatekeeper::own_entry(discovery.registry, api_version, kind))
+        .filter(|_| typed_member.is_none());
     let is_served = submission.admits.then(|| is_served_by_snapshot(pipeline, &assessment.object)).flatten();
 
     let is_switched_off = || known.is_some_and(|entry| entry.info.release != CUSTOM);
@@ -79,7 +81,7 @@ fn run_object(
         e.add(Root("apiVersion"), ErrorType::NotSupported, Some(api_version), &why);
     } else if let Some(entry) = known.filter(is_of_member).or(listed.as_ref()) {
         run_kind(pipeline, submission, (object, entry), assessment)?;
-        if listed.is_some() && !assessment.findings.errors.is_empty() {
+        if listed.is_some() && assessment.findings.errors.kept().iter().any(|error| error.plugin.is_empty()) {
             assessment.findings.notes.push(Catalog::CAVEAT.into());
         }
     } else {

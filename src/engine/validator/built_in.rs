@@ -136,8 +136,8 @@ impl<T: Kind + 'static> Subject for TypedObjects<T> {
         Layout::Struct(T::SHAPE)
     }
 
-    fn replace(&mut self, tree: &Node, _: FieldValidation, e: &mut Errors) {
-        let mut decoder = Decoder::new(FieldValidation::Strict, e.target());
+    fn replace(&mut self, tree: &Node, unknown_fields: FieldValidation, e: &mut Errors) {
+        let mut decoder = Decoder::new(unknown_fields, e.target());
         let object = decoder.read(tree, Root(""));
         let is_whole = decoder.errors.is_empty();
         e.append(decoder.errors);

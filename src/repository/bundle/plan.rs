@@ -2,13 +2,11 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use memchr::memmem;
-
 use super::request::Bundle;
 use crate::{
     engine::{
-        Action, Allowance, DEFINITION_KIND, Definition, Discovery, Document, Engine, Form, Options, Plan, PlanJudge,
-        RequestError, Sender, Source, Step, Verdict, map_in_order,
+        Action, Allowance, DEFINITION_KIND, Definition, Discovery, Document, Engine, Form, Options, Plan, PlanJudge, RequestError, Sender,
+        Source, Step, Verdict, map_in_order,
     },
     interrupt::Interrupt,
     manifest::{Limits, Piece, Text},
@@ -95,16 +93,16 @@ fn definitions(
     options: &Options,
     allowance: &Allowance,
 ) -> Result<Vec<Definition>, RequestError> {
-    let (finder, target) = (memmem::Finder::new(DEFINITION_KIND), engine.discovery(options)?.target);
+    let target = engine.discovery(options)?.target;
     let of_state = SourcePiece::all(bundle.state_sources);
     let all = of_state.iter().map(|part| (part, true)).chain(parts.iter().map(|part| (part, false)));
-    let holding = all.filter(|(part, _)| finder.find(part.piece.as_str().as_bytes()).is_some());
+    let holding = all.filter(|(part, _)| Definition::may_be_in(part.piece.as_str()));
     let found = map_in_order(bundle.parallel, Vec::from_iter(holding), |(part, is_stored)| {
         let mut found = Vec::new();
         for tree in part.piece.objects(engine.limits) {
             allowance.check_deadline()?;
             let unreadable = |why| RequestError::invalid(format_args!("state_sources: {}: {why}", part.source));
-            let definition = match tree.ok().filter(|node| node.text_of("kind") == DEFINITION_KIND) {
+            let definition = match tree.ok().filter(Definition::is_given_by) {
                 Some(node) if is_stored => Some(Definition::of_state(&node, target).map_err(unreadable)?),
                 Some(node) => Definition::of_input(&node, options.field_validation, target),
                 None => None,

@@ -48,6 +48,9 @@ pub fn overlay(part: &mut Value, other: Value) {
         (Value::Object(members), Value::Object(others)) => {
             others.into_iter().for_each(|(key, other)| overlay(members.entry(key).or_insert(Value::Null), other));
         }
+        (Value::Array(items), Value::Array(others)) if items.len() == others.len() => {
+            items.iter_mut().zip(others).for_each(|(item, other)| overlay(item, other));
+        }
         (_, Value::Null) => {}
         (part, other) => *part = other,
     }

@@ -3,7 +3,10 @@
 use serde_json::Value;
 
 use super::{definition, fields::FieldRows, sift};
-use crate::snapshot::served::ServedKind;
+use crate::{
+    admission::gatekeeper::{CONFIG, CONSTRAINTS, EXPANSION, MUTATORS, SYNC_SET, TEMPLATE},
+    snapshot::served::ServedKind,
+};
 use KeptPart::{Fields, Name, Workload};
 
 pub struct KeptKind {
@@ -30,9 +33,15 @@ const fn kept(group: &'static str, kind: &'static str, part: KeptPart) -> KeptKi
     KeptKind { group, kind, part, sift: |_| true }
 }
 
+const fn spec_of((group, kind): (&'static str, &'static str)) -> KeptKind {
+    kept(group, kind, SPEC)
+}
+
 impl KeptKind {
     pub(super) fn of(served: &ServedKind) -> Option<&'static Self> {
-        KEPT_KINDS.iter().find(|kept| served.is(kept.group, kept.kind))
+        const CONSTRAINT: &KeptKind = &kept(CONSTRAINTS, "", SPEC);
+        let named = KEPT_KINDS.iter().find(|kept| served.is(kept.group, kept.kind));
+        named.or((served.group() == CONSTRAINTS).then_some(CONSTRAINT))
     }
 
     const fn sifted(self, sift: fn(&mut Value) -> bool) -> Self {
@@ -81,12 +90,22 @@ pub const KEPT_KINDS: &[KeptKind] = &[
     kept(ARGO, "Application", APPLICATION).sifted(sift::urls_without_credentials),
     kept(ARGO, "ApplicationSet", Name),
     kept(ARGO, "AppProject", SPEC).sifted(sift::project_without_roles),
+    spec_of(TEMPLATE),
+    spec_of(CONFIG),
+    spec_of(SYNC_SET),
+    spec_of(EXPANSION),
+    spec_of(MUTATORS[0]),
+    spec_of(MUTATORS[1]),
+    spec_of(MUTATORS[2]),
+    spec_of(MUTATORS[3]),
     kept(DEFINITIONS.0, DEFINITIONS.1, DEFINITION).sifted(definition::served_without_prose),
 ];
 
 const SPEC: KeptPart = Fields(&[("", "spec")]);
-const WEBHOOKS: KeptPart =
-    Fields(&[("webhooks", "name rules matchPolicy namespaceSelector objectSelector matchConditions")]);
+const WEBHOOKS: KeptPart = Fields(&[(
+    "webhooks",
+    "name rules matchPolicy namespaceSelector objectSelector matchConditions reinvocationPolicy",
+)]);
 const ACCOUNT: KeptPart =
     Fields(&[("", "metadata.annotations automountServiceAccountToken imagePullSecrets secrets.name")]);
 const CLASS: KeptPart = Fields(&[("metadata", "annotations creationTimestamp"), ("", "allowVolumeExpansion")]);

@@ -3,12 +3,13 @@
 mod annotations;
 mod definition;
 mod fields;
+mod inventory;
 mod kinds;
 mod owner;
 mod parameters;
 mod sift;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
@@ -16,15 +17,17 @@ use super::{
     json::{items, members, name_of, namespace_of, text},
     served::{Query, ServedKind},
 };
+use crate::admission::gatekeeper::{CONFIG, SYNC_SET, TEMPLATE};
 use annotations::NamedAnnotations;
+use inventory::InventoryKeys;
 use kinds::{ADMISSION, KeptKind, KeptPart, RBAC};
 pub use kinds::{DEFINITIONS, KEPT_KINDS};
 use parameters::{POLICIES, ParameterChoices};
 
 const WEBHOOKS: [&str; 2] = ["ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"];
 
-/// The groups and kinds from whose objects the [`Needs`] follow.
-pub const DECIDING_KINDS: [(&str, &str); 9] = [
+/// The groups and kinds from whose objects the [`Needs`] follow, beside Gatekeeper's constraints.
+pub const DECIDING_KINDS: [(&str, &str); 12] = [
     (ADMISSION, "ValidatingAdmissionPolicy"),
     (ADMISSION, "ValidatingAdmissionPolicyBinding"),
     (ADMISSION, "MutatingAdmissionPolicy"),
@@ -34,6 +37,9 @@ pub const DECIDING_KINDS: [(&str, &str); 9] = [
     ("", "Namespace"),
     ("", "ResourceQuota"),
     (RBAC, "ClusterRole"),
+    TEMPLATE,
+    CONFIG,
+    SYNC_SET,
 ];
 
 pub enum Kept {
@@ -47,6 +53,7 @@ pub enum Kept {
 pub struct Needs {
     annotations: NamedAnnotations,
     parameters: ParameterChoices,
+    inventory: InventoryKeys,
     namespaces_with_quota: BTreeSet<String>,
     /// What a quota counts, as `PLURAL.GROUP`, and in which namespace.
     counted: BTreeSet<(String, String)>,
@@ -72,13 +79,19 @@ impl Needs {
         let webhooks = WEBHOOKS.into_iter().flat_map(&listed).flat_map(|it| items(&it["webhooks"]));
         let with_expressions = policies().map(|it| &it["spec"]).chain(webhooks.map(|it| &it["matchConditions"]));
         Self {
-            annotations: NamedAnnotations::by(with_expressions),
+            annotations: NamedAnnotations::by(with_expressions.chain(listed(TEMPLATE.1).iter().map(|it| &it["spec"]))),
             parameters: ParameterChoices::of(&listed),
+            inventory: InventoryKeys::of(&listed),
             namespaces_with_quota: quotas.iter().map(|quota| namespace_of(quota).to_owned()).collect(),
             counted: counted.collect(),
             aggregation_labels: aggregation_labels.collect(),
             has_policy_on_deleting_claims: policies().any(matches_deleting_claims),
         }
+    }
+
+    /// For the header.
+    pub fn inventory(&self) -> &BTreeMap<String, BTreeSet<String>> {
+        &self.inventory.0
     }
 
     /// Whether any object of the kind may be kept, if only by name.
@@ -88,16 +101,17 @@ impl Needs {
 
     /// Whether an object of the kind that is not kept can be taken not to exist.
     pub fn wants_all(&self, kind: &ServedKind) -> bool {
-        KeptKind::of(kind).is_some() || self.parameters.is_taken_from(kind)
+        KeptKind::of(kind).is_some() || self.parameters.is_taken_from(kind) || self.inventory.of_kind(kind).is_some()
     }
 
     /// Whether the kind must be listed with more than its metadata, apart from what `parameter_queries` finds.
     pub fn wants_fields(&self, kind: &ServedKind) -> bool {
-        KeptKind::of(kind).is_some_and(|kept| match kept.part {
-            KeptPart::Name => false,
-            KeptPart::Fields(_) => true,
-            KeptPart::Workload { .. } => !self.namespaces_with_quota.is_empty(),
-        })
+        self.inventory.of_kind(kind).is_some()
+            || KeptKind::of(kind).is_some_and(|kept| match kept.part {
+                KeptPart::Name => false,
+                KeptPart::Fields(_) => true,
+                KeptPart::Workload { .. } => !self.namespaces_with_quota.is_empty(),
+            })
     }
 
     /// The lists that hold all objects of the kind that a binding can choose.
@@ -107,17 +121,17 @@ impl Needs {
 
     /// What is kept of an object that was listed whole.
     pub fn keep(&self, kind: &ServedKind, mut listed: Value) -> Option<Kept> {
-        let as_parameter = self.parameters.part_of(kind, &listed);
+        let read = [self.parameters.part_of(kind, &listed), self.inventory.part_of(kind, &listed)];
         let is_kept = self.sift(kind, &mut listed);
         let paths = self.paths(kind, &listed).filter(|_| is_kept);
-        if paths.is_none() && as_parameter.is_none() {
+        if paths.is_none() && read.iter().all(Option::is_none) {
             return is_kept.then(|| Kept::Name { owner: owner::of(&listed) });
         }
         let mut object = fields::pick(&listed, &paths.unwrap_or_default());
         self.annotations.drop_others(&mut object);
         fields::overlay(&mut object, owner::identity(&listed));
         fields::overlay(&mut object, self.labels(kind, &listed));
-        as_parameter.into_iter().for_each(|part| fields::overlay(&mut object, part));
+        read.into_iter().flatten().for_each(|part| fields::overlay(&mut object, part));
         annotations::empty_copies(&mut object);
         Some(Kept::Object(object))
     }

@@ -173,6 +173,6 @@ fn refill(part: &mut Value, listed: &Value) {
 }
 
 /// The keys of a map of texts, with `null` for the values that are withheld.
-fn keys_of(map: &Value) -> Value {
+pub fn keys_of(map: &Value) -> Value {
     members(map).map(|(key, _)| (key.clone(), Value::Null)).collect()
 }

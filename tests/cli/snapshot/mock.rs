@@ -179,5 +179,8 @@ fn text(value: &Value) -> &str {
 }
 
 fn plural(kind: &str) -> String {
+    if kind.starts_with("Assign") || ["ModifySet", "ExpansionTemplate"].contains(&kind) {
+        return kind.to_lowercase();
+    }
     format!("{}s", kind.to_lowercase()).replace("sss", "sses").replace("cys", "cies").replace("rys", "ries")
 }

@@ -1,6 +1,7 @@
 //! `snapshot` against a stand-in for a cluster.
 
 mod connecting;
+mod gatekeeper;
 mod mock;
 mod parameters;
 mod reading;
@@ -59,14 +60,27 @@ fn nothing_secret_is_asked_for_or_written() {
 fn the_role_allows_exactly_what_is_listed() {
     let engine = Engine::new();
     let newest = engine.kinds().filter(|kind| kind.releases.contains(&"1.38"));
-    let kinds =
-        newest.map(|kind| (kind.api_version.clone(), kind.kind.clone())).chain(Cluster::sample().kinds).collect();
+    let of_gatekeeper = [
+        ("config", "Config"),
+        ("constraints", "Any"),
+        ("expansion", "ExpansionTemplate"),
+        ("mutations", "Assign"),
+        ("mutations", "AssignImage"),
+        ("mutations", "AssignMetadata"),
+        ("mutations", "ModifySet"),
+        ("syncset", "SyncSet"),
+        ("templates", "ConstraintTemplate"),
+    ];
+    let of_gatekeeper = of_gatekeeper.map(|(group, kind)| (format!("{group}.gatekeeper.sh/v1"), kind.into()));
+    let kinds = newest.map(|kind| (kind.api_version.clone(), kind.kind.clone())).chain(Cluster::sample().kinds);
+    let kinds = kinds.chain(of_gatekeeper).collect();
     let server = Cluster { objects: Vec::new(), kinds, faults: Vec::new() }.serve();
     assert_eq!(take(&server, "").code, 0);
     let calls = server.calls.lock().unwrap();
     let listed = calls.iter().filter(|call| call.query.contains_key("limit")).map(|call| {
         let steps: Vec<_> = call.path.split('/').collect();
-        (if steps[1] == "apis" { steps[2] } else { "" }, steps[steps.len() - 1])
+        let group = if steps[1] == "apis" { steps[2] } else { "" };
+        (group, if group == "constraints.gatekeeper.sh" { "*" } else { steps[steps.len() - 1] })
     });
 
     let role: Value = serde_yaml_ng::from_str(include_str!("../../../deploy/kubernetes/snapshot-role.yaml")).unwrap();

@@ -1,5 +1,5 @@
 # What `kubeverdict snapshot` reads. Bind it to whoever takes the snapshot, and add the kinds that your policies take
-# as parameters or that your quotas count. A kind that is left out is named, and left open.
+# as parameters or look up, or that your quotas count. A kind that is left out is named, and left open.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -59,6 +59,20 @@ rules:
     verbs: [list]
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]
+    verbs: [list]
+  # Kyverno, where it is installed.
+  - apiGroups: [policies.kyverno.io]
+    resources:
+      - imagevalidatingpolicies
+      - mutatingpolicies
+      - namespacedimagevalidatingpolicies
+      - namespacedmutatingpolicies
+      - namespacedvalidatingpolicies
+      - policyexceptions
+      - validatingpolicies
+    verbs: [list]
+  - apiGroups: [kyverno.io]
+    resources: [clusterpolicies, policies]
     verbs: [list]
   # Flux and Argo CD, where they are installed.
   - apiGroups: [helm.toolkit.fluxcd.io]

@@ -1,7 +1,7 @@
 //! The admission plugins, in the order in which the server runs them.
 
 use super::{
-    certificate_subject, claim_resize, default_class, default_tolerations, gatekeeper, limit_ranger,
+    certificate_subject, claim_resize, default_class, default_tolerations, gatekeeper, kyverno, limit_ranger,
     namespace_lifecycle, node_fit, pod_security,
     policy::{self, mutating::Invocations},
     policy_engine::{EngineCalls, PolicyEngine, Round},
@@ -45,7 +45,7 @@ const VALIDATING: &[(&str, Admit)] = &[
 ];
 
 /// The webhooks that are stood in for. The server calls them in the order of their configurations' names.
-const ENGINES: &[PolicyEngine] = &[gatekeeper::ENGINE];
+const ENGINES: &[PolicyEngine] = &[gatekeeper::ENGINE, kyverno::ENGINE];
 
 /// The server stops at the first refusal. Here all plugins run, so that one verdict names all there is to mend.
 pub fn mutate(request: &AdmissionRequest, subject: &mut dyn Subject, findings: &mut Findings) {

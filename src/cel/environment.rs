@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::Arc};
 
 use super::{
-    CompileError, Program, Returns,
+    CompileError, Dialect, Program, Returns,
     check::{Checker, Variable},
     types::{Type, list, map, record},
 };
@@ -18,6 +18,7 @@ pub(super) const VARIABLES: &str = "variables";
 #[derive(Clone, Default)]
 pub struct Environment<'s> {
     globals: Vec<Variable<'s>>,
+    dialect: Dialect,
     can_bind: bool,
     can_patch: bool,
     stored: Arc<HashSet<String>>,
@@ -46,6 +47,11 @@ impl<'s> Environment<'s> {
     pub fn without(mut self, name: &str) -> Self {
         self.globals.retain(|global| global.0 != name);
         self
+    }
+
+    /// Adds the libraries of a policy engine.
+    pub fn in_dialect(self, dialect: Dialect) -> Self {
+        Self { dialect, ..self }
     }
 
     /// Allows `cel.bind`.
@@ -97,7 +103,7 @@ impl<'s> Environment<'s> {
 
     fn checked(&self, source: &str, returns: Returns, target: Target) -> Result<Checked<'s>, CompileError> {
         let mut checker = Checker::new(&self.globals, target);
-        (checker.can_bind, checker.can_patch) = (self.can_bind, self.can_patch);
+        (checker.dialect, checker.can_bind, checker.can_patch) = (self.dialect, self.can_bind, self.can_patch);
         let typed = checker.compile(source, returns)?;
         let Checker { used, too_new, late_fault, bytes, max_depth: depth, .. } = checker;
         Ok(Checked { program: Program { expr: typed.expr, used, too_new, bytes, depth }, ty: typed.ty, late_fault })
@@ -122,7 +128,7 @@ impl Environment<'static> {
     }
 
     fn add_variable(&mut self, name: &str, ty: &Type<'static>) {
-        let ty = declared_as(ty);
+        let ty = if self.dialect == Dialect::Kubernetes { declared_as(ty) } else { ty.clone() };
         if let Some((_, Type::Record(variables))) = self.globals.iter_mut().find(|global| global.0 == VARIABLES) {
             Arc::make_mut(variables).fields.insert(name.to_owned(), ty);
         }

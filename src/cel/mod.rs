@@ -28,11 +28,11 @@ use std::{
 };
 
 pub use environment::Environment;
-pub use library::{AUTHORIZER, QUANTITY, RESOURCE_CHECK, text_of};
+pub use library::{AUTHORIZER, Dialect, Lookup, QUANTITY, RESOURCE_CHECK, text_of};
 pub use program::Program;
 #[cfg(feature = "snapshot")]
-pub use reads::Reads;
-pub use run::{Budget, Failure, Globals, List, Map, Meter, Outcome, Spot, Trail, Value};
+pub use reads::{LookupReads, Reads};
+pub use run::{Budget, Entries, Failure, Globals, Key, List, LookupCall, Map, Meter, Outcome, Spot, Trail, Value};
 pub use shape::{Form, ListType, Properties, Shape};
 pub use syntax::{is_identifier, names_variable};
 pub use wording::{as_message, excerpt};

@@ -4,17 +4,42 @@ use std::collections::BTreeMap;
 
 use cel::{
     IdedExpr,
-    common::ast::{CallExpr, EntryExpr, Expr, LiteralValue, operators},
+    common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValue, operators},
 };
 
 use super::{properties::unescape, syntax::parse};
 
 const VARIABLES: &str = "variables";
+const RESOURCE: &str = "resource";
+const ITEMS: &str = "items";
 
 pub enum Reads {
     Whole,
     /// Whether the value is there, and these members of it.
     Members(BTreeMap<String, Reads>),
+}
+
+/// One call of Kyverno's `resource.Get` or `resource.List`.
+pub struct LookupReads {
+    pub is_list: bool,
+    /// Those that are written out.
+    pub arguments: Vec<Option<String>>,
+    /// Of each object that it finds.
+    pub reads: Reads,
+}
+
+impl LookupReads {
+    pub fn of<'a>(
+        variables: impl IntoIterator<Item = (&'a str, &'a str)>,
+        expressions: impl IntoIterator<Item = &'a str>,
+    ) -> Vec<Self> {
+        let ReadFinder { mut reads, lookups, .. } = ReadFinder::run(RESOURCE, variables, expressions);
+        let with_reads = |(number, lookup): (usize, Self)| {
+            let mut found = reads.take(&number.to_string());
+            Self { reads: if lookup.is_list { found.take(ITEMS) } else { found }, ..lookup }
+        };
+        lookups.into_iter().enumerate().map(with_reads).collect()
+    }
 }
 
 impl Reads {
@@ -26,16 +51,14 @@ impl Reads {
         variables: impl IntoIterator<Item = (&'a str, &'a str)>,
         expressions: impl IntoIterator<Item = &'a str>,
     ) -> Self {
-        let mut finder = ReadFinder { global, aliases: BTreeMap::new(), reads: Self::PRESENCE };
-        for (name, source) in variables {
-            let path = finder.source(source);
-            finder.aliases.extend(path.map(|path| (name, path)));
+        ReadFinder::run(global, variables, expressions).reads
+    }
+
+    fn take(&mut self, key: &str) -> Self {
+        match self {
+            Self::Whole => Self::Whole,
+            Self::Members(members) => members.remove(key).unwrap_or(Self::PRESENCE),
         }
-        for source in expressions {
-            let path = finder.source(source);
-            finder.read(path, Self::Whole);
-        }
-        finder.reads
     }
 
     /// `None` if nothing reads it.
@@ -68,10 +91,32 @@ struct ReadFinder<'a, 'v> {
     global: &'a str,
     /// The variables that stand for a part of the global.
     aliases: BTreeMap<&'v str, Vec<String>>,
+    /// The variables of the loops around a node that go through what a lookup has listed.
+    items: Vec<(String, Vec<String>)>,
+    /// The result of each counts as a member of the global, under its number.
+    lookups: Vec<LookupReads>,
     reads: Reads,
 }
 
-impl ReadFinder<'_, '_> {
+impl<'a, 'v> ReadFinder<'a, 'v> {
+    fn run(
+        global: &'a str,
+        variables: impl IntoIterator<Item = (&'v str, &'v str)>,
+        expressions: impl IntoIterator<Item = &'v str>,
+    ) -> Self {
+        let (aliases, items, lookups) = Default::default();
+        let mut finder = Self { global, aliases, items, lookups, reads: Reads::PRESENCE };
+        for (name, source) in variables {
+            let path = finder.source(source);
+            finder.aliases.extend(path.map(|path| (name, path)));
+        }
+        for source in expressions {
+            let path = finder.source(source);
+            finder.read(path, Reads::Whole);
+        }
+        finder
+    }
+
     fn source(&mut self, source: &str) -> KeyPath {
         match parse(source) {
             Ok(tree) => self.visit(&tree),
@@ -99,7 +144,10 @@ impl ReadFinder<'_, '_> {
     /// A path that it returns is noted as present. What more is read of it is for the caller to say.
     fn visit(&mut self, node: &IdedExpr) -> KeyPath {
         match &node.expr {
-            Expr::Ident(_) if is_named(node, self.global) => Some(Vec::new()),
+            Expr::Ident(name) if let Some((_, path)) = self.items.iter().rfind(|it| it.0 == *name) => {
+                Some(path.clone())
+            }
+            Expr::Ident(_) if self.global != RESOURCE && is_named(node, self.global) => Some(Vec::new()),
             Expr::Ident(_) if is_named(node, VARIABLES) => {
                 self.aliases.values().for_each(|path| self.reads.add(path, &Reads::Whole));
                 None
@@ -109,11 +157,32 @@ impl ReadFinder<'_, '_> {
             Expr::List(list) => self.read_whole(&list.elements),
             Expr::Map(map) => self.read_whole(map.entries.iter().flat_map(|entry| parts_of(&entry.expr))),
             Expr::Struct(object) => self.read_whole(object.entries.iter().flat_map(|entry| parts_of(&entry.expr))),
-            Expr::Comprehension(it) => {
-                self.read_whole([&it.iter_range, &it.accu_init, &it.loop_cond, &it.loop_step, &it.result])
-            }
+            Expr::Comprehension(fold) => self.fold(fold),
             Expr::Ident(_) | Expr::Literal(_) | Expr::Unspecified => None,
         }
+    }
+
+    /// The items of a lookup and each one of them have the same path, so a loop reads only what its body does.
+    fn fold(&mut self, fold: &ComprehensionExpr) -> KeyPath {
+        let range = self.visit(&fold.iter_range);
+        let Some(path) = range.clone().filter(|path| self.is_listed(path)) else {
+            // Its variable may hide that of an outer loop, whose item is then taken to be read whole.
+            let hidden = self.items.iter().rfind(|it| it.0 == fold.iter_var).map(|it| it.1.clone());
+            self.read(hidden, Reads::Whole);
+            self.read(range, Reads::Whole);
+            return self.read_whole([&fold.accu_init, &fold.loop_cond, &fold.loop_step, &fold.result]);
+        };
+        self.items.push((fold.iter_var.clone(), path));
+        let filter = filter_of(fold);
+        self.read_whole([filter.unwrap_or(&fold.loop_step)]);
+        self.items.pop();
+        filter.and(range)
+    }
+
+    fn is_listed(&self, path: &[String]) -> bool {
+        let is_list =
+            |number: &str| number.parse().ok().and_then(|it: usize| self.lookups.get(it)).map(|it| it.is_list);
+        matches!(path, [number, items] if items == ITEMS && is_list(number) == Some(true))
     }
 
     fn member(&mut self, holder: &IdedExpr, key: &str) -> KeyPath {
@@ -137,6 +206,19 @@ impl ReadFinder<'_, '_> {
             (None, EQUALS | NOT_EQUALS, [value, other] | [other, value]) if is_null(other) => {
                 self.visit(value).and(None)
             }
+            (Some(target), verb @ ("Get" | "get" | "List" | "list"), arguments)
+                if self.global == RESOURCE && is_named(target, RESOURCE) =>
+            {
+                self.read_whole(arguments);
+                let arguments = arguments.iter().map(|it| literal(it).map(str::to_owned)).collect();
+                let is_list = verb.eq_ignore_ascii_case("list");
+                self.lookups.push(LookupReads { is_list, arguments, reads: Reads::PRESENCE });
+                Some(vec![(self.lookups.len() - 1).to_string()])
+            }
+            (Some(value), "size", []) | (None, "size", [value]) => {
+                let path = self.visit(value).filter(|path| !self.is_listed(path));
+                self.read(path, Reads::Whole)
+            }
             (Some(optional), "hasValue", []) => self.visit(optional).and(None),
             (Some(optional), "value" | "orValue", fallback) => {
                 self.read_whole(fallback);
@@ -145,6 +227,14 @@ impl ReadFinder<'_, '_> {
             (target, _, arguments) => self.read_whole(target.into_iter().chain(arguments)),
         }
     }
+}
+
+/// The condition of a loop that is a `filter`.
+fn filter_of(fold: &ComprehensionExpr) -> Option<&IdedExpr> {
+    let Expr::Call(CallExpr { args, .. }) = &fold.loop_step.expr else { return None };
+    let [condition, IdedExpr { expr: Expr::Call(append), .. }, _] = args.as_slice() else { return None };
+    let Expr::List(appended) = &append.args.last()?.expr else { return None };
+    matches!(&appended.elements[..], [item] if is_named(item, &fold.iter_var)).then_some(condition)
 }
 
 fn is_named(node: &IdedExpr, name: &str) -> bool {
@@ -167,12 +257,28 @@ fn parts_of(entry: &EntryExpr) -> Vec<&IdedExpr> {
 
 #[cfg(test)]
 mod tests {
-    use super::Reads;
+    use super::{LookupReads, Reads};
 
     /// `*` is a whole value.
     fn spelled(reads: &Reads) -> String {
         let Reads::Members(members) = reads else { return "*".into() };
         format!("({})", Vec::from_iter(members.iter().map(|(key, it)| format!("{key}{}", spelled(it)))).join(" "))
+    }
+
+    #[test]
+    fn a_lookup_reads_what_is_read_of_its_result_or_of_its_items() {
+        let variables = [("pods", "resource.List('v1', 'pods', object.metadata.namespace).items")];
+        for (expression, wanted) in [
+            ("size(variables.pods) < 3", "()"),
+            ("variables.pods.all(it, it.spec.nodeName != '')", "(spec(nodeName*))"),
+            ("variables.pods.filter(it, has(it.a)).map(it, it.b).size() > 1", "(a() b*)"),
+            ("variables.pods.all(it, object.list.all(it, it.a))", "*"),
+            ("variables.pods[0].a", "*"),
+            ("resource.get('v1', 'configmaps', 'a', 'b').data.c", "() (data(c*))"),
+        ] {
+            let reads = LookupReads::of(variables, [expression]);
+            assert_eq!(Vec::from_iter(reads.iter().map(|it| spelled(&it.reads))).join(" "), wanted, "{expression}");
+        }
     }
 
     #[test]

@@ -1,6 +1,10 @@
 //! A checked expression: names are resolved, macros recognized, and constants built once.
 
-use super::{library::Overload, properties::Property, run::Value};
+use super::{
+    library::{Lookup, Overload},
+    properties::Property,
+    run::Value,
+};
 use crate::pattern::Pattern;
 
 pub struct Expr {
@@ -37,6 +41,8 @@ pub enum Op {
     Select(Box<Expr>, Property, Access),
     /// The overloads that the types allow, and the arguments. A receiver is the first.
     Call(Vec<&'static Overload>, Vec<Expr>),
+    /// A question about other objects, and its arguments.
+    Lookup(Lookup, Vec<Expr>),
     /// `&&`, for which `false` is decisive, or `||`.
     Logic {
         decisive: bool,

@@ -32,6 +32,9 @@ pub trait KindLookup: Sync {
     /// One of those versions.
     fn version(&self, api_version: &str, kind: &str) -> Option<Resource<'_>>;
 
+    /// The same by its name in URLs.
+    fn resource(&self, api_version: &str, plural: &str) -> Option<Resource<'_>>;
+
     /// Whether it is one of Kubernetes' own groups. Some add-ons end theirs in `.k8s.io` too.
     fn is_built_in(&self, group: &str) -> bool;
 
@@ -53,9 +56,18 @@ pub fn configures_admission(group: &str, kind: &str, object: &Node) -> bool {
 }
 
 /// Whether it is a group of Kyverno or of Gatekeeper.
-fn is_of_policy_engine(group: &str) -> bool {
+pub(super) fn is_of_policy_engine(group: &str) -> bool {
     let is_below = |domain| group.strip_suffix(domain).is_some_and(|rest: &str| rest.is_empty() || rest.ends_with('.'));
     is_below("kyverno.io") || is_below("gatekeeper.sh")
+}
+
+/// The scope of Kyverno's kinds, whose objects count even where their definitions are not given.
+pub fn is_kyverno_kind_namespaced(group: &str, kind: &str) -> Option<bool> {
+    match (group, kind) {
+        ("policies.kyverno.io", _) => Some(kind.starts_with("Namespaced") || kind == "PolicyException"),
+        ("kyverno.io", "ClusterPolicy" | "Policy") => Some(kind == "Policy"),
+        _ => None,
+    }
 }
 
 /// A built-in kind that is looked up by its struct.

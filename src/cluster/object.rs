@@ -17,6 +17,8 @@ pub struct StoredObject<'a> {
     pub(super) cost: usize,
     /// It deploys other objects, and the plan has all of those.
     pub is_rendered: bool,
+    /// It comes from a snapshot, which keeps only the fields that are needed.
+    pub is_trimmed: bool,
     made: Made,
 }
 
@@ -61,7 +63,7 @@ impl<'a> StoredObject<'a> {
             Cow::Owned(tree) => Tree::Owned(tree),
             Cow::Borrowed(tree) => Tree::Borrowed(tree),
         };
-        Self { tree, presence, source: "", cost: 0, is_rendered: false, made: Made::default() }
+        Self { tree, presence, source: "", cost: 0, is_rendered: false, is_trimmed: false, made: Made::default() }
     }
 
     /// The same, as one of a request's own objects.

@@ -41,7 +41,7 @@ impl SnapshotHeader {
 
     /// Whether its taker was not allowed to read some admission policies or their bindings.
     pub fn lacks_policies(&self) -> bool {
-        self.forbidden.iter().any(|name| name.contains("AdmissionPolicy"))
+        self.forbidden.iter().any(|name| name.contains("AdmissionPolicy") || name.ends_with(".kyverno.io"))
     }
 
     pub fn serves(&self, api_version: &str, kind: &str) -> bool {

@@ -69,6 +69,11 @@ impl<'a> ClusterState<'a> {
         }
     }
 
+    /// Whether any object is of Kyverno or of Gatekeeper. It takes no lookup.
+    pub fn holds_policy_engine(&self) -> bool {
+        self.layers.rising().iter().any(|store| store.holds_policy_engine)
+    }
+
     /// What the strongest snapshot says of the cluster.
     pub fn snapshot(&self) -> Option<&'a SnapshotHeader> {
         self.layers.snapshot()

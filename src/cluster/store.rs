@@ -8,7 +8,7 @@ use std::{
 use foldhash::HashMap;
 
 use super::{
-    kinds::RBAC,
+    kinds::{RBAC, is_of_policy_engine},
     object::{Presence, StoredObject},
     snapshot_header::SnapshotHeader,
 };
@@ -20,6 +20,7 @@ pub(super) type ByNamespace<'a> = BTreeMap<String, ByName<'a>>;
 #[derive(Default)]
 pub struct Store<'a> {
     by_kind: HashMap<String, BTreeMap<String, ByNamespace<'a>>>,
+    pub(super) holds_policy_engine: bool,
     /// What is known of the cluster as a whole, if one of the sources was a snapshot.
     pub snapshot: Option<SnapshotHeader>,
     /// The kinds of which it has an object whose name or namespace is not known.
@@ -58,6 +59,7 @@ impl<'a> Store<'a> {
     }
 
     pub fn insert(&mut self, key: ObjectKey, object: StoredObject<'a>) {
+        self.holds_policy_engine |= is_of_policy_engine(key.group);
         let groups = self.by_kind.entry(key.kind.to_owned()).or_default();
         let names = groups.entry(key.group.to_owned()).or_default().entry(key.namespace.to_owned()).or_default();
         names.entry(key.name.to_owned()).or_default().objects.push(object);

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     admission::{AdmissionRequest, User},
     budget::WorkBudget,
-    cluster::{ClusterState, KindLookup, Layers, ObjectKey, Resource, Store},
+    cluster::{ClusterState, KindLookup, Layers, ObjectKey, Resource, Store, is_kyverno_kind_namespaced},
     field::Findings,
     manifest::{FieldValidation, Node},
     model::group_of,
@@ -76,7 +76,7 @@ impl<'a> Discovery<'a> {
     {
         let (group, kind) = (group_of(object.text_of("apiVersion")), object.text_of("kind"));
         let (name, written) = name_and_namespace(object);
-        let is_namespaced = self.is_namespaced(group, kind);
+        let is_namespaced = self.is_namespaced(group, kind).or_else(|| is_kyverno_kind_namespaced(group, kind));
         let namespace = match is_namespaced {
             Some(true) => or(written, self.default_namespace()),
             Some(false) => "",
@@ -160,6 +160,13 @@ impl KindLookup for Discovery<'_> {
 
     fn version(&self, api_version: &str, kind: &str) -> Option<Resource<'_>> {
         self.entry(api_version, kind).filter(|entry| entry.is_served).map(Entry::resource)
+    }
+
+    fn resource(&self, api_version: &str, plural: &str) -> Option<Resource<'_>> {
+        let namesakes = self.registry.of_group(group_of(api_version)).map(Entry::resource);
+        namesakes
+            .filter(|resource| resource.plural == plural)
+            .find_map(|resource| self.version(api_version, resource.kind))
     }
 
     fn is_built_in(&self, group: &str) -> bool {

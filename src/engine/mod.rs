@@ -31,7 +31,7 @@ mod summary;
 mod validator;
 mod verdict;
 
-pub(crate) use definitions::Definition;
+pub(crate) use definitions::{Definition, KIND as DEFINITION_KIND};
 pub(crate) use discovery::Discovery;
 pub(crate) use document::{Document, Form};
 pub use document::{Input, Source};

@@ -27,7 +27,8 @@ pub(super) fn read<E: From<StateError>>(
     let is_snapshot = header.is_some();
     store.snapshot = header.or(store.snapshot.take());
     let mut insert = |object: &Node, presence| {
-        let kept = keep(StoredObject::new(Cow::Owned(object.clone().into_owned()), presence))?;
+        let mut kept = keep(StoredObject::new(Cow::Owned(object.clone().into_owned()), presence))?;
+        kept.is_trimmed = is_snapshot;
         discovery.key(object).into_iter().zip([kept]).for_each(|(key, kept)| store.insert(key, kept));
         Ok::<_, E>(())
     };

@@ -65,11 +65,14 @@ impl Survey<'_> {
     fn deciding_kinds(&mut self, apis: &Apis) -> Result<Needs, ApiError> {
         let mut listed = Vec::new();
         let constraints = apis.kinds.iter().filter(|it| it.group() == CONSTRAINTS).map(|it| (CONSTRAINTS, &*it.kind));
-        let kinds = DECIDING_KINDS.into_iter().chain(BTreeSet::from_iter(constraints));
+        let kinds = DECIDING_KINDS.iter().copied().chain(BTreeSet::from_iter(constraints));
         for kind in kinds.filter_map(|(group, kind)| apis.find(group, kind)) {
             listed.extend(self.list(kind, &Query::default(), Some)?.map(|objects| (kind, objects)));
         }
-        let needs = Needs::of(|name| listed.iter().find(|(kind, _)| kind.kind == name).map_or(&[][..], |(_, all)| all));
+        let needs = Needs::of(
+            |name| listed.iter().find(|(kind, _)| kind.kind == name).map_or(&[][..], |(_, all)| all),
+            |group| apis.kinds.iter().any(|kind| kind.group() == group),
+        );
         for (kind, objects) in listed {
             let keep = |object| Some((namespaced_name(&object), needs.keep(kind, object)?));
             self.contents.add(kind, objects.into_iter().filter_map(keep).collect());

@@ -1,13 +1,16 @@
 //! Runs the expressions of one policy with one set of parameters, within the server's budget.
 
-use std::cell::{Cell, OnceCell};
+use std::{
+    cell::{Cell, OnceCell},
+    ptr,
+};
 
 use super::{
     input::{PolicyInput, SET_BY_THE_SERVER, STORED_METADATA, is_member},
     programs::{Compiled, Variables},
 };
 use crate::{
-    cel::{self, Failure, Globals, Meter, Outcome, Shape, Spot, Trail, Value},
+    cel::{self, Budget, Failure, Globals, LookupCall, Meter, Outcome, Shape, Spot, Trail, Value},
     field::FieldPath,
     manifest::Node,
     model::admissionregistration_v1::MatchCondition,
@@ -24,10 +27,21 @@ const DEPTH_OF_A_VARIABLE: usize = 2;
 pub const OVER_BUDGET: Failure = Failure::error("its expressions together cost more than the API server allows");
 pub const WORN_OUT: Failure = Failure::Unsupported("the policies take more work or memory than one object is given");
 
-static NO_VARIABLES: Variables = Variables::new();
+pub static NO_VARIABLES: Variables = Variables::new();
 
 /// A variable's value, and where its expression last looked.
 type Evaluated<'a> = (Outcome<Value<'a>>, Option<Spot>);
+
+/// What a policy engine's expressions have beyond those of the API server.
+pub trait EngineGlobals {
+    /// A variable that it adds or replaces.
+    fn get<'a>(&'a self, name: &str) -> Option<&'a Node<'a>>;
+
+    fn look_up<'a>(&'a self, call: LookupCall<'_, 'a>, meter: &mut Meter) -> Outcome<Value<'a>>;
+
+    /// Fails for a member that an object which was looked up lacks here, but may have in the cluster.
+    fn check_absence(&self, holder: &Node, name: &str) -> Outcome<()>;
+}
 
 pub struct Activation<'a, 's> {
     input: &'a PolicyInput<'s>,
@@ -37,13 +51,14 @@ pub struct Activation<'a, 's> {
     values: OnceCell<Box<[OnceCell<Evaluated<'a>>]>>,
     /// The server gives match conditions a `namespaceObject` of null.
     is_for_conditions: bool,
+    engine: Option<&'a dyn EngineGlobals>,
     trail: Option<&'a Trail>,
     cost: Cell<u64>,
     depth: Cell<usize>,
     has_guessed: Cell<bool>,
 }
 
-/// Whether all of a policy's or a webhook's `matchConditions` hold. A false one wins over one that gives no answer.
+/// Whether all of a policy's or a webhook's `matchConditions` hold.
 pub fn conditions_hold(
     input: &PolicyInput,
     params: Option<&Node>,
@@ -54,18 +69,7 @@ pub fn conditions_hold(
         return Ok(true);
     }
     let activation = Activation { is_for_conditions: true, ..Activation::new(input, params, &NO_VARIABLES) };
-    let mut outcome = Ok(true);
-    for (MatchCondition { expression, .. }, condition) in written.iter().zip(conditions) {
-        match activation.test(condition, meter) {
-            _ if activation.is_over_budget() => return Err(OVER_BUDGET),
-            Ok(true) => {}
-            Ok(false) => return Ok(false),
-            Err(Failure::Error(_)) if outcome.is_err() => {}
-            // What is unknown here may be false on the server, so it outranks an error.
-            Err(failure) => outcome = Err(failure_of(expression, failure)),
-        }
-    }
-    outcome
+    activation.all_hold(written.iter().zip(conditions), meter)
 }
 
 /// Names the expression in its error.
@@ -78,13 +82,37 @@ pub fn failure_of(source: &str, failure: Failure) -> Failure {
 
 impl<'a, 's> Activation<'a, 's> {
     pub fn new(input: &'a PolicyInput<'s>, params: Option<&'a Node<'a>>, variables: &'a Variables) -> Self {
-        let (values, cost, depth, has_guessed) = Default::default();
-        Self { input, params, variables, values, is_for_conditions: false, trail: None, cost, depth, has_guessed }
+        let (values, is_for_conditions, engine, trail, cost, depth, has_guessed) = Default::default();
+        Self { input, params, variables, values, is_for_conditions, engine, trail, cost, depth, has_guessed }
+    }
+
+    pub fn of_engine(input: &'a PolicyInput<'s>, engine: &'a dyn EngineGlobals, variables: &'a Variables) -> Self {
+        Self { engine: Some(engine), ..Self::new(input, None, variables) }
+    }
+
+    /// A false condition wins over one that gives no answer.
+    pub fn all_hold(
+        &self,
+        conditions: impl Iterator<Item = (&'a MatchCondition, &'a Compiled)>,
+        meter: &mut Meter,
+    ) -> Outcome<bool> {
+        let mut outcome = Ok(true);
+        for (MatchCondition { expression, .. }, condition) in conditions {
+            match self.test(condition, meter) {
+                _ if self.is_over_budget() => return Err(OVER_BUDGET),
+                Ok(true) => {}
+                Ok(false) => return Ok(false),
+                Err(Failure::Error(_)) if outcome.is_err() => {}
+                // What is unknown here may be false on the server, so it outranks an error.
+                Err(failure) => outcome = Err(failure_of(expression, failure)),
+            }
+        }
+        outcome
     }
 
     /// The same from the start, leaving a trail.
     pub fn traced(&self) -> Self {
-        Self { trail: self.input.trail(), ..Self::new(self.input, self.params, self.variables) }
+        Self { trail: self.input.trail(), engine: self.engine, ..Self::new(self.input, self.params, self.variables) }
     }
 
     pub fn is_over_budget(&self) -> bool {
@@ -136,6 +164,7 @@ impl<'a, 's> Activation<'a, 's> {
 impl<'a> Globals<'a> for Activation<'a, '_> {
     fn get(&self, name: &str, meter: &mut Meter) -> Outcome<Value<'a>> {
         let tree: Option<&'a Node<'a>> = match name {
+            _ if let Some(own) = self.engine.and_then(|engine| engine.get(name)) => Some(own),
             "object" if self.input.request.is_delete => None,
             "object" => Some(self.input.object()?),
             "oldObject" => self.input.old()?,
@@ -173,7 +202,17 @@ impl<'a> Globals<'a> for Activation<'a, '_> {
         if STORED_METADATA.contains(&name) && is_member(self.params, "metadata", holder) {
             return Err(SET_BY_THE_SERVER);
         }
+        if let Some(engine) = self.engine {
+            if matches!(name, "object" | "oldObject") && ptr::addr_eq(holder, self.input.attributes()) {
+                return Budget::new(self.input.request.target()).spend(|meter| self.get(name, meter)).map(Some);
+            }
+            engine.check_absence(holder, name)?;
+        }
         self.input.check_absence(holder, name).map(|()| None)
+    }
+
+    fn look_up(&self, call: LookupCall<'_, 'a>, meter: &mut Meter) -> Outcome<Value<'a>> {
+        self.engine.ok_or(Failure::MISMATCH)?.look_up(call, meter)
     }
 
     fn trail(&self) -> Option<&Trail> {

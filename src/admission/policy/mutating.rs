@@ -107,15 +107,16 @@ impl Invocation<'_, '_> {
         let hidden = self.params().filter(|it| secrets::is_secret(it)).cloned().map(secrets::hidden);
         meter.scan(input.object()?.weight() + hidden.as_ref().map_or(0, Node::weight))?;
         let activation = Activation::new(&input, hidden.as_ref().or(self.params()), &self.programs.variables);
-        match activation.run(program, meter) {
-            _ if activation.is_over_budget() => Err(OVER_BUDGET.into()),
-            Ok(value) if is_json_patch(mutation) => patches::json_patch(&input, &value, meter),
-            Ok(value) => patches::apply_configuration(&input, subject, &value, meter).map(Some),
+        let patched = match activation.run(program, meter) {
+            _ if activation.is_over_budget() => return Err(OVER_BUDGET.into()),
+            Ok(value) if is_json_patch(mutation) => patches::json_patch(input.object()?, &value, meter)?,
+            Ok(value) => Some(patches::apply_configuration((input.object()?, subject.layout()), false, &value, meter)?),
             Err(failure) => {
                 let at = activation.traced().locate(program, meter);
-                Err(Fault { at, failure: failure_of(expression(mutation), failure) })
+                return Err(Fault { at, failure: failure_of(expression(mutation), failure) });
             }
-        }
+        };
+        patched.map(|patched| patches::as_sent(&input, patched)).transpose()
     }
 
     /// Makes the patched object the request's, decoded and defaulted again.
@@ -130,12 +131,9 @@ impl Invocation<'_, '_> {
         // A custom object is pruned in silence, unless its own schema has guided a merge.
         let is_merged = !is_json_patch(mutation) && self.bound.matched.resource == request.resource;
         let mut faults = findings.errors.scratch();
-        let is_strict = is_merged || subject.structs().is_some();
-        subject.replace(
-            patched,
-            if is_strict { FieldValidation::Strict } else { FieldValidation::Ignore },
-            &mut faults,
-        );
+        let unknown_fields =
+            if is_merged || subject.structs().is_some() { FieldValidation::Strict } else { FieldValidation::Ignore };
+        subject.replace(patched, unknown_fields, &mut faults);
         for fault in faults.finish().0 {
             let why = format!("its patch gives an object that cannot be read: {}", fault.detail);
             if is_json_patch(mutation) {
@@ -167,11 +165,11 @@ impl Invocation<'_, '_> {
     }
 }
 
-fn is_json_patch(mutation: &Mutation) -> bool {
+pub fn is_json_patch(mutation: &Mutation) -> bool {
     mutation.patch_type == "JSONPatch"
 }
 
-fn expression(mutation: &Mutation) -> &str {
+pub fn expression(mutation: &Mutation) -> &str {
     match is_json_patch(mutation) {
         true => mutation.json_patch.as_ref().map_or("", |patch| &patch.expression),
         false => mutation.apply_configuration.as_ref().map_or("", |patch| &patch.expression),

@@ -2,11 +2,11 @@
 
 use super::{input::PolicyInput, patch_values, secrets, versions};
 use crate::{
-    admission::Subject,
     cel::{Failure, Meter, Value},
     field::{Errors, FieldPath, Path::Root, PathStep},
     manifest::{Limits, Node, sorted},
-    merge::{self, Cause, structured},
+    merge::{self, Cause, Layout, structured},
+    release::Target,
     rules::Subresource,
 };
 
@@ -32,8 +32,8 @@ impl Fault {
 }
 
 /// `None` when a `test` fails, which only drops the patch.
-pub fn json_patch(input: &PolicyInput, value: &Value, meter: &mut Meter) -> Result<Option<Node<'static>>, Fault> {
-    let (object, operations) = (input.object()?, patch_values::operations(value, meter)?);
+pub fn json_patch(object: &Node, value: &Value, meter: &mut Meter) -> Result<Option<Node<'static>>, Fault> {
+    let operations = patch_values::operations(value, meter)?;
     let patched = match merge::json_patch(object, &operations, Limits::default()) {
         Ok(patched) => patched,
         Err(fault) if fault.cause == Cause::FailedTest => return Ok(None),
@@ -48,38 +48,42 @@ pub fn json_patch(input: &PolicyInput, value: &Value, meter: &mut Meter) -> Resu
     if let Some(key) = ["apiVersion", "kind"].into_iter().find(is_changed) {
         return Err(Fault::new(Root(key).into(), "its JSON patch changes this, which no patch may"));
     }
-    as_sent(input, patched, meter).map(Some)
+    finished(patched, meter).map(Some)
 }
 
+/// The API server lets none set what can only be replaced whole.
 pub fn apply_configuration(
-    input: &PolicyInput,
-    subject: &dyn Subject,
+    (object, layout): (&Node, Layout),
+    may_replace_whole: bool,
     value: &Value,
     meter: &mut Meter,
 ) -> Result<Node<'static>, Fault> {
-    let (object, layout) = (input.object()?, subject.layout());
     let configuration = patch_values::configuration(value, meter)?;
-    let mut faults = Errors::new(input.request.target());
+    let mut faults = Errors::new(Target::default());
     structured::check_keys(&mut faults, Root(""), layout, &configuration);
     if let Some(fault) = faults.finish().0.pop() {
         return Err(Fault::new(fault.path, format!("its apply configuration cannot be merged: {}", fault.detail)));
     }
-    if let Some(at) = structured::first_atomic(Root(""), layout, &configuration) {
+    if let Some(at) = structured::first_atomic(Root(""), layout, &configuration).filter(|_| !may_replace_whole) {
         let why = "its apply configuration sets this, which can only be replaced whole; use a JSON patch";
         return Err(Fault::new(at, why));
     }
-    as_sent(input, structured::merge(layout, object, &configuration), meter)
+    finished(structured::merge(layout, object, &configuration), meter)
+}
+
+fn finished(patched: Node, meter: &mut Meter) -> Result<Node<'static>, Fault> {
+    meter.work(patched.weight() / BYTES_PER_STEP)?;
+    Ok(sorted::sort(patched).into_owned())
 }
 
 /// The patched object with the version and kind of the request.
-fn as_sent(input: &PolicyInput, patched: Node, meter: &mut Meter) -> Result<Node<'static>, Fault> {
+pub fn as_sent(input: &PolicyInput, patched: Node) -> Result<Node<'static>, Fault> {
     let sent = input.request.resource;
-    meter.work(patched.weight() / BYTES_PER_STEP)?;
     if input.resource != sent && input.is_built_in() && input.request.subresource != Subresource::Scale {
         let why = "it patches another version of this kind, which the API server cannot convert back";
         return Err(Fault::new(Root("apiVersion").into(), why));
     }
-    Ok(versions::labelled(sorted::sort(patched), versions::type_of(input.request, sent)).into_owned())
+    Ok(versions::labelled(patched, versions::type_of(input.request, sent)).into_owned())
 }
 
 fn path_of(pointer: &str) -> FieldPath {

@@ -54,7 +54,14 @@ impl<B: Send + Sync + 'static> Programs<B> {
         spare: &'s mut Option<Self>,
         compile: impl FnOnce() -> Self,
     ) -> &'s Self {
-        let cell = stored.once(target.release(), OnceLock::<Self>::new);
+        Self::kept_in(stored.once(target.release(), OnceLock::<Self>::new), spare, compile)
+    }
+
+    pub fn kept_in<'s>(
+        cell: &'s OnceLock<Self>,
+        spare: &'s mut Option<Self>,
+        compile: impl FnOnce() -> Self,
+    ) -> &'s Self {
         if let Some(kept) = cell.get() {
             return kept;
         }
@@ -74,7 +81,11 @@ impl<B> Drop for Programs<B> {
 
 impl Compiler {
     pub fn new(target: Target) -> Self {
-        Self { environment: Environment::admission(), target, steps: 0, bytes: 0 }
+        Self::with(Environment::admission(), target)
+    }
+
+    pub fn with(environment: Environment<'static>, target: Target) -> Self {
+        Self { environment, target, steps: 0, bytes: 0 }
     }
 
     /// For the expressions from here on.

@@ -25,7 +25,7 @@ pub struct Checks {
 
 /// What a binding does about a validation that fails. An entry in the audit log is nothing that a client sees.
 #[derive(Clone, Copy, PartialEq)]
-enum Action {
+pub enum ValidationAction {
     Deny,
     Warn,
 }
@@ -46,7 +46,7 @@ pub fn check(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut F
                 Ok(()) => run.judge(inputs.of(run.bound.matched.resource), meter, findings),
                 Err(Failure::Unsupported(_)) if run.action().is_none() => {}
                 // A binding that is at fault denies, whatever its actions.
-                Err(failure) => run.no_answer(findings, Action::Deny, &FieldPath::default(), failure),
+                Err(failure) => run.no_answer(findings, ValidationAction::Deny, &FieldPath::default(), failure),
             }
         },
     );
@@ -74,7 +74,7 @@ impl PolicyRun<'_, '_, ValidatingAdmissionPolicy> {
             if let Err(failure @ Failure::Error(_)) = activation.run(program, meter) {
                 self.no_answer(
                     findings,
-                    Action::Deny,
+                    ValidationAction::Deny,
                     &FieldPath::default(),
                     failure_of(&written.value_expression, failure),
                 );
@@ -82,7 +82,7 @@ impl PolicyRun<'_, '_, ValidatingAdmissionPolicy> {
         }
     }
 
-    fn validate(&self, input: &PolicyInput, action: Action, meter: &mut Meter, findings: &mut Findings) {
+    fn validate(&self, input: &PolicyInput, action: ValidationAction, meter: &mut Meter, findings: &mut Findings) {
         let activation = Activation::new(input, self.params(), &self.programs.variables);
         let validations = self.bound.policy.spec.validations.iter().zip(&self.programs.body.validations);
         let outcomes = validations.map(|(written, programs)| (written, programs, activation.test(&programs.0, meter)));
@@ -120,15 +120,15 @@ impl PolicyRun<'_, '_, ValidatingAdmissionPolicy> {
         message_in(&Activation::new(&input, params.as_ref(), variables), message, meter).filter(|it| *it == text)
     }
 
-    fn action(&self) -> Option<Action> {
+    fn action(&self) -> Option<ValidationAction> {
         self.bound.binding.spec.validation_actions.iter().find_map(|action| match action.as_str() {
-            "Deny" => Some(Action::Deny),
-            "Warn" => Some(Action::Warn),
+            "Deny" => Some(ValidationAction::Deny),
+            "Warn" => Some(ValidationAction::Warn),
             _ => None,
         })
     }
 
-    fn no_answer(&self, findings: &mut Findings, action: Action, at: &FieldPath, failure: Failure) {
+    fn no_answer(&self, findings: &mut Findings, action: ValidationAction, at: &FieldPath, failure: Failure) {
         match failure {
             Failure::Error(why) if self.fails_closed() => self.object(findings, action, at, None, &why),
             Failure::Error(_) => {}
@@ -136,13 +136,20 @@ impl PolicyRun<'_, '_, ValidatingAdmissionPolicy> {
         }
     }
 
-    fn object(&self, findings: &mut Findings, action: Action, at: &FieldPath, reason: Option<&str>, message: &str) {
+    fn object(
+        &self,
+        findings: &mut Findings,
+        action: ValidationAction,
+        at: &FieldPath,
+        reason: Option<&str>,
+        message: &str,
+    ) {
         if let Some(doubt) = self.doubt {
             return self.unevaluated(findings, at, format_args!("{doubt}; if it applies, it says: {message}"));
         }
         let (at, title) = (at.at(), self.title());
         let (refusal, error_type) = match (action, reason) {
-            (Action::Warn, _) => {
+            (ValidationAction::Warn, _) => {
                 return findings.warnings.add(at, "policy-warning", format_args!("{title} warns: {message}"));
             }
             (_, Some("Forbidden")) => (Refusal::Forbidden, ErrorType::Forbidden),

@@ -11,7 +11,7 @@ use super::{Checked, Checker, Typed, dotted_name, invalid, literals::folded, mac
 use crate::{
     cel::{
         CompileError,
-        library::{self, Overload, Preparation, template},
+        library::{self, Dialect, Overload, Preparation, template},
         need::Users,
         run::Value,
         tree::{Access, Expr, Op},
@@ -38,9 +38,12 @@ impl<'s> Checker<'_, 's> {
             }
             (None, _, arguments) => self.function(name, None, arguments),
             (Some(target), "format", [values]) => self.format(target, values),
+            (Some(target), "orValue", arguments @ [_]) if self.dialect != Dialect::Kubernetes => {
+                self.function(library::LENIENT_OR_VALUE, Some(target), arguments)
+            }
             (Some(target), _, arguments) => self.r#macro(target, name, arguments).unwrap_or_else(|| {
                 let qualified = dotted_name(target).map(|prefix| format!("{prefix}.{name}"));
-                match qualified.filter(|name| !library::overloads(name).is_empty()) {
+                match qualified.filter(|name| self.dialect.declares(name)) {
                     Some(qualified) => self.function(&qualified, None, arguments),
                     None => self.function(name, Some(target), arguments),
                 }
@@ -60,8 +63,8 @@ impl<'s> Checker<'_, 's> {
         if name == library::ESCAPE_KEY && !self.can_patch {
             return invalid(format_args!("calls {name}(), which only a mutation's own expression may"));
         }
-        if library::overloads(name).is_empty() {
-            return Err(CompileError::invalid(unknown_function(name.to_owned())));
+        if !self.dialect.declares(name) {
+            return Err(CompileError::invalid(unknown_function(name.to_owned(), self.dialect)));
         }
         let arguments = target.into_iter().chain(arguments).map(|node| self.check(node)).collect::<Result<_, _>>()?;
         self.resolve(name, target.is_some(), arguments)
@@ -87,7 +90,7 @@ impl<'s> Checker<'_, 's> {
     fn resolve(&mut self, name: &str, is_method: bool, arguments: Vec<Typed<'s>>) -> Checked<'s> {
         let (mut arguments, types): (Vec<_>, Vec<_>) = arguments.into_iter().map(|it| (it.expr, it.ty)).unzip();
         arguments.shrink_to_fit();
-        let candidates = library::overloads(name).iter().filter(|overload| overload.is_method == is_method);
+        let candidates = self.dialect.overloads(name).filter(|overload| overload.is_method == is_method);
         let mut fitting: Vec<_> =
             candidates.filter_map(|overload| Some((overload, overload.result_for(&types)?))).collect();
         let target = self.target;
@@ -127,6 +130,7 @@ impl<'s> Checker<'_, 's> {
                     .map_or_else(|others| Op::Call(overloads, others), |options| Op::Fallback { unwraps, options });
                 (typed(op, ty)?, None)
             }
+            Preparation::Lookup(lookup) => (typed(Op::Lookup(lookup, arguments), ty)?, None),
             _ => (typed(Op::Call(overloads, arguments), ty)?, None),
         };
         match fault {
@@ -155,8 +159,8 @@ fn text_literal(node: &IdedExpr) -> Option<&str> {
     }
 }
 
-fn unknown_function(name: String) -> impl Display {
-    fmt::from_fn(move |f| match nearest(&name, library::names().chain(macros::NAMES)) {
+fn unknown_function(name: String, dialect: Dialect) -> impl Display {
+    fmt::from_fn(move |f| match nearest(&name, dialect.names().chain(macros::NAMES)) {
         Some(near) if near == name => write!(f, "gives {name}() the wrong number of arguments"),
         Some(near) => write!(f, "calls {name}(), which is not declared; did you mean {near}()?"),
         None => write!(f, "calls {name}(), which is not declared"),

@@ -12,6 +12,7 @@ use cel::{IdedExpr, common::ast};
 
 use super::{
     CompileError, Returns,
+    library::Dialect,
     need::{Need, Users},
     properties::Property,
     syntax,
@@ -49,6 +50,7 @@ pub struct Checker<'c, 's> {
     pub too_new: Option<String>,
     /// About how much memory the tree takes.
     pub bytes: usize,
+    pub dialect: Dialect,
     /// `cel.bind` is declared.
     pub can_bind: bool,
     /// The structs and functions that make a patch are declared.
@@ -70,6 +72,7 @@ impl<'c, 's> Checker<'c, 's> {
             used: Vec::new(),
             late_fault: None,
             bytes: 0,
+            dialect: Dialect::Kubernetes,
             can_bind: false,
             can_patch: false,
             depth: 0,

@@ -113,6 +113,7 @@ impl<'s> Estimator<'s> {
             Op::Select(operand, property, access) => self.select(operand, property, *access),
             Op::Call(overloads, arguments) => self.call(overloads, arguments),
             Op::Logic { terms, .. } => Estimate::costing(terms.iter().map(|term| self.estimate(term).cost)),
+            Op::Lookup(_, arguments) => Estimate::costing(arguments.iter().map(|it| self.estimate(it).cost)),
             Op::Conditional(operands) => self.conditional(operands),
             Op::Fallback { options, .. } => {
                 Estimate::costing(options.iter().map(|it| self.estimate(it).cost).chain([1]))

@@ -2,15 +2,21 @@
 
 mod authorizer;
 mod conversions;
+mod encodings;
+mod images;
 mod json_patch;
+mod kyverno;
 mod list_extension;
 mod lists;
+mod math;
 mod named_formats;
 mod network;
 mod operators;
 mod optionals;
 mod patterns;
 mod quantities;
+mod regex_extension;
+mod resources;
 mod strings;
 pub mod template;
 pub mod time;
@@ -26,11 +32,14 @@ use std::{
 
 pub use authorizer::{AUTHORIZER, RESOURCE_CHECK};
 pub use conversions::text_of;
+pub use images::IMAGE_NAME;
 pub use json_patch::ESCAPE_KEY;
+pub use kyverno::LENIENT_OR_VALUE;
 pub use list_extension::sorted_by_key;
 pub use lists::ORDERED;
 pub use named_formats::{FORMAT_NAME, NamedFormat};
 pub use quantities::{Amount, QUANTITY};
+pub use resources::Lookup;
 pub use urls::URL_NAME;
 
 use super::{
@@ -59,11 +68,36 @@ mod prelude {
 const A: Type = Type::Parameter(0);
 const B: Type = Type::Parameter(1);
 
-static BY_NAME: LazyLock<BTreeMap<&str, Vec<Overload>>> = LazyLock::new(|| {
+/// Whose CEL an expression is written in.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Dialect {
+    #[default]
+    Kubernetes,
+    /// It has the libraries of Kubernetes, and its own.
+    Kyverno,
+    /// The lookups of a namespaced policy take no namespace.
+    NamespacedKyverno,
+}
+
+type Table = LazyLock<BTreeMap<&'static str, Vec<Overload>>>;
+
+static KYVERNO: Table = LazyLock::new(|| {
+    by_name([
+        encodings::overloads(),
+        images::overloads(),
+        kyverno::overloads(),
+        math::overloads(),
+        regex_extension::overloads(),
+    ])
+});
+static CLUSTER_LOOKUPS: Table = LazyLock::new(|| by_name([resources::overloads(false)]));
+static NAMESPACED_LOOKUPS: Table = LazyLock::new(|| by_name([resources::overloads(true)]));
+
+static KUBERNETES: Table = LazyLock::new(|| {
     let library = |feature, overloads: Vec<Overload>| -> Vec<_> {
         overloads.into_iter().map(|overload| overload.needs(Need::Library(feature))).collect()
     };
-    let parts = [
+    by_name([
         operators::overloads(),
         conversions::overloads(),
         strings::overloads(),
@@ -79,11 +113,14 @@ static BY_NAME: LazyLock<BTreeMap<&str, Vec<Overload>>> = LazyLock::new(|| {
         library(Feature::CelListExtension, list_extension::overloads()),
         authorizer::overloads(),
         json_patch::overloads(),
-    ];
+    ])
+});
+
+fn by_name<const N: usize>(parts: [Vec<Overload>; N]) -> BTreeMap<&'static str, Vec<Overload>> {
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
     parts.into_iter().flatten().for_each(|overload| by_name.entry(overload.name).or_default().push(overload));
     by_name
-});
+}
 
 type Run = dyn for<'c, 'a> Fn(Call<'c, 'a>) -> Outcome<Value<'a>> + Send + Sync;
 
@@ -113,14 +150,31 @@ pub enum Preparation {
     Fallback {
         unwraps: bool,
     },
+    /// Has it answered by the code that started the run.
+    Lookup(Lookup),
 }
 
-pub fn overloads(name: &str) -> &'static [Overload] {
-    BY_NAME.get(name).map_or(&[], Vec::as_slice)
-}
+impl Dialect {
+    pub(super) fn overloads(self, name: &str) -> impl Iterator<Item = &'static Overload> {
+        self.tables().filter_map(move |table| table.get(name)).flatten()
+    }
 
-pub fn names<'a>() -> impl Iterator<Item = &'a str> {
-    BY_NAME.keys().map(|name| &**name)
+    pub(super) fn declares(self, name: &str) -> bool {
+        self.overloads(name).next().is_some()
+    }
+
+    pub(super) fn names<'a>(self) -> impl Iterator<Item = &'a str> {
+        self.tables().flat_map(|table| table.keys()).map(|name| &**name)
+    }
+
+    fn tables(self) -> impl Iterator<Item = &'static Table> {
+        let own = match self {
+            Self::Kubernetes => None,
+            Self::Kyverno => Some([&KYVERNO, &CLUSTER_LOOKUPS]),
+            Self::NamespacedKyverno => Some([&KYVERNO, &NAMESPACED_LOOKUPS]),
+        };
+        std::iter::once(&KUBERNETES).chain(own.into_iter().flatten())
+    }
 }
 
 /// Runs the overload that the arguments are for.
@@ -181,6 +235,11 @@ impl Overload {
         Self { is_last_resort: true, ..self }
     }
 
+    /// For a function whose answer cannot be known here.
+    fn unanswered(self, why: &'static str) -> Self {
+        self.runs(move |_| Err(Failure::Unsupported(why)))
+    }
+
     fn runs(self, run: impl for<'c, 'a> Fn(Call<'c, 'a>) -> Outcome<Value<'a>> + Send + Sync + 'static) -> Self {
         Self { run: Box::new(run), ..self }
     }
@@ -207,13 +266,16 @@ impl<'c, 'a> Call<'c, 'a> {
     argument_readers! {
         bool: Bool -> bool;
         int: Int -> i64;
+        double: Double -> f64;
         text: String -> str;
+        bytes: Bytes -> [u8];
         duration: Duration -> i64;
         timestamp: Timestamp -> Moment;
         optional: Optional -> Option<Arc<Value<'a>>>;
         list: List -> List<'a>;
         map: Map -> Map<'a>;
         url: Url -> str;
+        image: Image -> str;
         ip: Ip -> IpAddr;
         cidr: Cidr -> ipnet::IpNet;
         amount: Quantity -> Amount;

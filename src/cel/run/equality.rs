@@ -28,6 +28,7 @@ impl<'a> Value<'a> {
             (Self::Optional(Some(one)), Self::Optional(Some(other))) => one.equals(other, meter)?,
             (Self::Null, Self::Null) | (Self::Optional(None), Self::Optional(None)) => true,
             (Self::Type(one), Self::Type(other)) => one == other,
+            (Self::Image(one), Self::Image(other)) => **one == **other,
             (Self::Ip(one), Self::Ip(other)) => one == other,
             (Self::Cidr(one), Self::Cidr(other)) => one == other,
             (Self::Quantity(_), Self::Quantity(other)) if other.is_sum => {

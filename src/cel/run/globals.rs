@@ -1,7 +1,16 @@
 //! What a run asks of the code that started it.
 
 use super::{Failure, Meter, Outcome, Trail, Value};
-use crate::manifest::Node;
+use crate::{cel::library::Lookup, manifest::Node};
+
+/// One call of a function that reads other objects.
+#[derive(Clone, Copy)]
+pub struct LookupCall<'c, 'a> {
+    pub lookup: Lookup,
+    pub arguments: &'c [Value<'a>],
+    /// The apiVersion and the resource are written out, so the expression's text shows which kind it reads.
+    pub is_of_literal_kind: bool,
+}
 
 pub trait Globals<'a> {
     /// The value of a declared variable, each time that it is read.
@@ -15,6 +24,10 @@ pub trait Globals<'a> {
     /// Stands in for a member that a map of the data lacks or has as null, or fails if its value cannot be known.
     fn stand_in(&self, _holder: &Node, _name: &str) -> Outcome<Option<Value<'a>>> {
         Ok(None)
+    }
+
+    fn look_up(&self, _call: LookupCall<'_, 'a>, _meter: &mut Meter) -> Outcome<Value<'a>> {
+        Err(Failure::MISMATCH)
     }
 
     fn trail(&self) -> Option<&Trail> {

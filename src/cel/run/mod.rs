@@ -14,14 +14,14 @@ use std::sync::Arc;
 
 pub use collections::{Entries, Key, List, Map};
 pub use equality::all;
-pub use globals::Globals;
+pub use globals::{Globals, LookupCall};
 pub use meter::{Budget, Failure, Meter, Outcome};
 pub use trail::{Spot, Trail};
 pub use value::Value;
 
 use super::{
     cost::{LIST_COST, MAP_COST},
-    library::{self, Overload},
+    library::{self, Lookup, Overload},
     tree::{Access, Binding, Expr, Item, Op},
 };
 use crate::release::Feature;
@@ -78,6 +78,7 @@ impl<'a> Machine<'_, 'a> {
             Op::Local(depth) => self.local(*depth, scope).cloned(),
             Op::Select(operand, property, access) => self.select(operand, property, *access, scope),
             Op::Call(overloads, arguments) => self.call(overloads, arguments, scope).inspect(|it| self.passes(it)),
+            Op::Lookup(lookup, arguments) => self.ask(*lookup, arguments, scope),
             Op::Logic { decisive, terms } => self.logic(*decisive, terms, scope).map(Value::Bool),
             Op::Conditional(operands) => self.conditional(operands, scope),
             Op::Fallback { unwraps, options } => self.fallback(*unwraps, options, scope),
@@ -118,6 +119,13 @@ impl<'a> Machine<'_, 'a> {
             [first, second] => library::call(overloads, &[value(first)?, value(second)?], self.meter),
             _ => library::call(overloads, &arguments.iter().map(value).collect::<Outcome<Vec<_>>>()?, self.meter),
         }
+    }
+
+    fn ask(&mut self, lookup: Lookup, arguments: &'a [Expr], scope: Scope<'_, 'a>) -> Outcome<Value<'a>> {
+        let is_of_literal_kind = arguments.iter().take(2).all(|argument| matches!(argument.op, Op::Literal(_)));
+        let arguments = &arguments.iter().map(|argument| self.value(argument, scope)).collect::<Outcome<Vec<_>>>()?;
+        self.meter.scan(arguments.iter().map(Value::text_len).sum())?;
+        self.globals.look_up(LookupCall { lookup, arguments, is_of_literal_kind }, self.meter)
     }
 
     fn conditional(&mut self, [condition, then, otherwise]: &'a [Expr; 3], scope: Scope<'_, 'a>) -> Outcome<Value<'a>> {

@@ -13,7 +13,7 @@ use super::{Failure, List, Map, Meter, Outcome};
 use crate::{
     cel::{
         Form, ListType, Shape,
-        library::{Amount, FORMAT_NAME, NamedFormat, URL_NAME, time},
+        library::{Amount, FORMAT_NAME, IMAGE_NAME, NamedFormat, URL_NAME, time},
         types::Type,
     },
     manifest::{Node, Value as Json},
@@ -43,6 +43,8 @@ pub enum Value<'a> {
     Pattern(&'a Pattern, usize),
     /// Text that is known to be a URL.
     Url(Text<'a>),
+    /// Text that is known to be an image reference.
+    Image(Text<'a>),
     Ip(IpAddr),
     Cidr(IpNet),
     Quantity(Arc<Amount>),
@@ -138,7 +140,7 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn text_len(&self) -> usize {
         match self {
-            Self::String(text) | Self::Url(text) => text.len(),
+            Self::String(text) | Self::Url(text) | Self::Image(text) => text.len(),
             Self::Bytes(bytes) => bytes.len(),
             Self::Pattern(_, size) => *size,
             Self::Semver(version) => version.pre.len(),
@@ -163,6 +165,7 @@ impl<'a> Value<'a> {
             Self::List(_) => "list",
             Self::Map(_) => "map",
             Self::Url(_) => URL_NAME,
+            Self::Image(_) => IMAGE_NAME,
             Self::Ip(_) => "net.IP",
             Self::Cidr(_) => "net.CIDR",
             Self::Quantity(_) => "kubernetes.Quantity",

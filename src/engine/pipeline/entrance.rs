@@ -8,6 +8,7 @@ use super::{
     submission::Submission,
 };
 use crate::{
+    admission,
     cluster::KindLookup,
     engine::{
         definitions::{self, Catalog},
@@ -92,6 +93,9 @@ fn run_object(
             if (may_be_served && pipeline.skips_unknown_kinds) || submission.is_delete {
                 *e = e.scratch();
             }
+        }
+        if submission.admits && !submission.is_delete {
+            admission::check_kyverno_policy(object, &mut assessment.findings);
         }
     }
     Ok(())

@@ -1,9 +1,9 @@
 //! What the expressions of webhooks and policies may refer to.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use crate::cel::{
-    AUTHORIZER, Environment, RESOURCE_CHECK,
+    AUTHORIZER, Dialect, Environment, RESOURCE_CHECK,
     types::{
         Type::{self, Bool, Dyn, Int, String, Timestamp},
         list, map, record,
@@ -53,6 +53,17 @@ impl Environment<'static> {
             .with("namespaceObject", NAMESPACE.clone())
             .with("authorizer", AUTHORIZER)
             .with("authorizer.requestResource", RESOURCE_CHECK)
+    }
+
+    /// For Kyverno's policies. Their `request` has the objects too.
+    pub fn kyverno(dialect: Dialect) -> Self {
+        let mut request = REQUEST.clone();
+        if let Type::Record(request) = &mut request {
+            Arc::make_mut(request).fields.extend(["object", "oldObject"].map(|name| (name.to_owned(), Dyn)));
+        }
+        let exceptions = record("Exceptions", &[], [("allowedImages", list(String)), ("allowedValues", list(String))]);
+        let plain = Self::admission().without_authorizer().without("request");
+        plain.with("request", request).with("exceptions", exceptions).with_bind().in_dialect(dialect)
     }
 
     pub fn with_params(self) -> Self {

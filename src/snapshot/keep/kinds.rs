@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{definition, fields::FieldRows, sift};
+use super::{definition, fields::FieldRows, kyverno, sift};
 use crate::{
     admission::gatekeeper::{CONFIG, CONSTRAINTS, EXPANSION, MUTATORS, SYNC_SET, TEMPLATE},
     snapshot::served::ServedKind,
@@ -61,6 +61,15 @@ pub const KEPT_KINDS: &[KeptKind] = &[
     kept(ADMISSION, "MutatingAdmissionPolicyBinding", SPEC),
     kept(ADMISSION, "ValidatingWebhookConfiguration", WEBHOOKS),
     kept(ADMISSION, "MutatingWebhookConfiguration", WEBHOOKS),
+    kept(kyverno::GROUP, kyverno::POLICIES[0], SPEC),
+    kept(kyverno::GROUP, kyverno::POLICIES[1], SPEC),
+    kept(kyverno::GROUP, kyverno::POLICIES[2], SPEC),
+    kept(kyverno::GROUP, kyverno::POLICIES[3], SPEC),
+    kept(kyverno::GROUP, "PolicyException", SPEC),
+    kept(kyverno::GROUP, "ImageValidatingPolicy", Fields(kyverno::IMAGE_POLICY)),
+    kept(kyverno::GROUP, "NamespacedImageValidatingPolicy", Fields(kyverno::IMAGE_POLICY)),
+    kept(kyverno::LEGACY_GROUP, "ClusterPolicy", Fields(kyverno::LEGACY_POLICY)).sifted(kyverno::legacy_without_bodies),
+    kept(kyverno::LEGACY_GROUP, "Policy", Fields(kyverno::LEGACY_POLICY)).sifted(kyverno::legacy_without_bodies),
     kept("", "Namespace", Fields(&[("", "metadata.labels metadata.annotations status.phase")])),
     kept("", "LimitRange", SPEC),
     kept("", "ResourceQuota", Fields(&[("", "spec status.used")])),

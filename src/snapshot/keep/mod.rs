@@ -5,6 +5,7 @@ mod definition;
 mod fields;
 mod inventory;
 mod kinds;
+mod kyverno;
 mod owner;
 mod parameters;
 mod sift;
@@ -27,13 +28,18 @@ use parameters::{POLICIES, ParameterChoices};
 const WEBHOOKS: [&str; 2] = ["ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"];
 
 /// The groups and kinds from whose objects the [`Needs`] follow, beside Gatekeeper's constraints.
-pub const DECIDING_KINDS: [(&str, &str); 12] = [
+pub const DECIDING_KINDS: &[(&str, &str)] = &[
     (ADMISSION, "ValidatingAdmissionPolicy"),
     (ADMISSION, "ValidatingAdmissionPolicyBinding"),
     (ADMISSION, "MutatingAdmissionPolicy"),
     (ADMISSION, "MutatingAdmissionPolicyBinding"),
     (ADMISSION, WEBHOOKS[0]),
     (ADMISSION, WEBHOOKS[1]),
+    (kyverno::GROUP, kyverno::POLICIES[0]),
+    (kyverno::GROUP, kyverno::POLICIES[1]),
+    (kyverno::GROUP, kyverno::POLICIES[2]),
+    (kyverno::GROUP, kyverno::POLICIES[3]),
+    (kyverno::GROUP, "PolicyException"),
     ("", "Namespace"),
     ("", "ResourceQuota"),
     (RBAC, "ClusterRole"),
@@ -60,12 +66,15 @@ pub struct Needs {
     /// The labels by which ClusterRoles are aggregated.
     aggregation_labels: BTreeSet<String>,
     has_policy_on_deleting_claims: bool,
+    has_kyverno: bool,
 }
 
 impl Needs {
-    /// `listed` gives the objects of each of the [`DECIDING_KINDS`], as the server lists them.
-    pub fn of<'a>(listed: impl Fn(&str) -> &'a [Value]) -> Self {
-        let (policies, quotas) = (|| POLICIES.into_iter().flat_map(&listed), listed("ResourceQuota"));
+    /// `listed` gives the objects of each of the [`DECIDING_KINDS`], as the server lists them. `serves` tells
+    /// whether it has an API group.
+    pub fn of<'a>(listed: impl Fn(&str) -> &'a [Value], serves: impl Fn(&str) -> bool) -> Self {
+        let policies = || POLICIES.into_iter().chain(kyverno::POLICIES).chain(["PolicyException"]).flat_map(&listed);
+        let (quotas, has_kyverno) = (listed("ResourceQuota"), serves(kyverno::GROUP) || serves(kyverno::LEGACY_GROUP));
         let counted = quotas.iter().flat_map(|quota| {
             let resources = members(&quota["spec"]["hard"]).filter_map(|(name, _)| name.strip_prefix("count/"));
             resources.map(|resource| (resource.to_owned(), namespace_of(quota).to_owned()))
@@ -80,8 +89,9 @@ impl Needs {
         let with_expressions = policies().map(|it| &it["spec"]).chain(webhooks.map(|it| &it["matchConditions"]));
         Self {
             annotations: NamedAnnotations::by(with_expressions.chain(listed(TEMPLATE.1).iter().map(|it| &it["spec"]))),
-            parameters: ParameterChoices::of(&listed),
+            parameters: ParameterChoices::of(&listed, has_kyverno),
             inventory: InventoryKeys::of(&listed),
+            has_kyverno,
             namespaces_with_quota: quotas.iter().map(|quota| namespace_of(quota).to_owned()).collect(),
             counted: counted.collect(),
             aggregation_labels: aggregation_labels.collect(),
@@ -114,15 +124,20 @@ impl Needs {
             })
     }
 
-    /// The lists that hold all objects of the kind that a binding can choose.
+    /// The lists that hold all objects of the kind that a policy can read, or that say how it is run.
     pub fn parameter_queries(&self, kind: &ServedKind) -> BTreeSet<Query> {
-        self.parameters.queries(kind)
+        let mut queries = self.parameters.queries(kind);
+        queries.extend(kyverno::controller_query(kind).filter(|_| self.has_kyverno));
+        queries
     }
 
     /// What is kept of an object that was listed whole.
     pub fn keep(&self, kind: &ServedKind, mut listed: Value) -> Option<Kept> {
         let read = [self.parameters.part_of(kind, &listed), self.inventory.part_of(kind, &listed)];
         let is_kept = self.sift(kind, &mut listed);
+        if kyverno::is_controller(kind, &listed) {
+            kyverno::drop_other_flags(&mut listed);
+        }
         let paths = self.paths(kind, &listed).filter(|_| is_kept);
         if paths.is_none() && read.iter().all(Option::is_none) {
             return is_kept.then(|| Kept::Name { owner: owner::of(&listed) });
@@ -157,10 +172,12 @@ impl Needs {
         match KeptKind::of(kind)?.part {
             KeptPart::Name => None,
             KeptPart::Fields(rows) => Some(fields::paths("", rows).collect()),
-            KeptPart::Workload { own, template } => self
-                .namespaces_with_quota
-                .contains(namespace_of(listed))
-                .then(|| fields::paths("", own).chain(fields::paths(template, kinds::POD_TEMPLATE)).collect()),
+            KeptPart::Workload { own, template } => {
+                let flags = kyverno::is_controller(kind, listed).then(|| format!("{template}.spec.containers.args"));
+                (flags.is_some() || self.namespaces_with_quota.contains(namespace_of(listed))).then(|| {
+                    fields::paths("", own).chain(fields::paths(template, kinds::POD_TEMPLATE)).chain(flags).collect()
+                })
+            }
         }
     }
 

@@ -1,4 +1,4 @@
-//! Which objects the cluster's bindings can hand to their policies, and what those can read of them.
+//! Which objects the cluster's policies can get, as parameters or by a lookup, and what they can read of them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,9 +7,10 @@ use kube::core::{Selector, SelectorExt};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{fields::overlay, sift::is_helm_record};
+use super::{fields::overlay, kyverno, sift::is_helm_record};
 use crate::{
-    cel::Reads,
+    admission::KYVERNO_CONFIG_KEYS,
+    cel::{LookupReads, Reads},
     model::group_of,
     snapshot::{
         json::{items, members, name_of, namespace_of, text},
@@ -23,11 +24,12 @@ const STABLE_METADATA: [&str; 3] = ["labels", "annotations", "finalizers"];
 
 pub struct ParameterChoices(Vec<ParameterChoice>);
 
-/// What one binding chooses.
+/// What one binding or one lookup chooses.
 struct ParameterChoice {
     api_version: String,
+    /// A lookup gives the plural instead.
     kind: String,
-    /// Empty for that of the object that is admitted.
+    /// Empty for any, as when it is that of the object that is admitted.
     namespace: String,
     /// Where the policy or the binding matches nothing.
     unmatched_namespaces: BTreeSet<String>,
@@ -38,7 +40,7 @@ struct ParameterChoice {
 }
 
 impl ParameterChoices {
-    pub fn of<'a>(listed: &impl Fn(&str) -> &'a [Value]) -> Self {
+    pub fn of<'a>(listed: &impl Fn(&str) -> &'a [Value], has_kyverno: bool) -> Self {
         let mut choices = Vec::new();
         for kind in POLICIES {
             let policies: BTreeMap<_, _> = listed(kind).iter().map(|it| (name_of(it), &it["spec"])).collect();
@@ -47,11 +49,17 @@ impl ParameterChoices {
                 choices.extend(policy.and_then(|policy| ParameterChoice::new(policy, binding, listed("Namespace"))));
             }
         }
+        for policy in kyverno::POLICIES.into_iter().flat_map(listed) {
+            let (variables, expressions) = expressions_of(&policy["spec"]);
+            let lookups = LookupReads::of(variables, expressions).into_iter();
+            choices.extend(lookups.filter_map(|lookup| ParameterChoice::of_lookup(lookup, namespace_of(policy))));
+        }
+        choices.extend(has_kyverno.then(ParameterChoice::of_kyverno_config).into_iter().flatten());
         Self(choices)
     }
 
     pub fn is_taken_from(&self, kind: &ServedKind) -> bool {
-        self.0.iter().any(|choice| kind.is(group_of(&choice.api_version), &choice.kind))
+        self.0.iter().any(|choice| kind.group() == group_of(&choice.api_version) && choice.names(kind))
     }
 
     pub fn queries(&self, kind: &ServedKind) -> BTreeSet<Query> {
@@ -88,7 +96,7 @@ impl ParameterChoices {
 
     /// A Secret is known by name alone, whoever asks for it.
     fn in_version<'a>(&'a self, kind: &'a ServedKind) -> impl Iterator<Item = &'a ParameterChoice> {
-        let choices = self.0.iter().filter(|it| it.api_version == kind.api_version && it.kind == kind.kind);
+        let choices = self.0.iter().filter(|it| it.api_version == kind.api_version && it.names(kind));
         choices.filter(|_| !kind.is("", "Secret"))
     }
 }
@@ -108,6 +116,33 @@ impl ParameterChoice {
             selector: selector_of(&reference["selector"]),
             reads: reads_of(policy),
         })
+    }
+
+    /// `own_namespace` is that of a namespaced policy, whose lookups name none. What is computed may be anything.
+    fn of_lookup(LookupReads { is_list, arguments, reads }: LookupReads, own_namespace: &str) -> Option<Self> {
+        let mut arguments = arguments.into_iter();
+        let (api_version, kind) = (arguments.next()??, arguments.next()??);
+        let namespace =
+            if own_namespace.is_empty() { arguments.next()?.unwrap_or_default() } else { own_namespace.to_owned() };
+        let name = arguments.next().flatten().filter(|_| !is_list).unwrap_or_default();
+        let (unmatched_namespaces, selector) = Default::default();
+        Some(Self { api_version, kind, namespace, unmatched_namespaces, name, selector, reads })
+    }
+
+    /// Its ConfigMap has the usual name, or else the label that its chart gives it.
+    fn of_kyverno_config() -> [Self; 2] {
+        let labelled = Selector::from_iter([("app.kubernetes.io/component", "config")]);
+        [("kyverno", Selector::default()), ("", labelled)].map(|(name, selector)| {
+            let data = Reads::Members(KYVERNO_CONFIG_KEYS.map(|key| (key.to_owned(), Reads::Whole)).into());
+            let (api_version, kind, reads) =
+                ("v1".into(), "ConfigMap".into(), Reads::Members([("data".into(), data)].into()));
+            let (namespace, unmatched_namespaces) = Default::default();
+            Self { api_version, kind, namespace, unmatched_namespaces, name: name.into(), selector, reads }
+        })
+    }
+
+    fn names(&self, kind: &ServedKind) -> bool {
+        self.kind == kind.kind || self.kind == kind.plural
     }
 
     fn chooses(&self, object: &Value) -> bool {
@@ -137,10 +172,16 @@ fn selects(selector: &Selector, object: &Value) -> bool {
 }
 
 fn reads_of(policy: &Value) -> Reads {
+    let (variables, expressions) = expressions_of(policy);
+    Reads::of("params", variables, expressions)
+}
+
+/// The names and expressions of its variables, and its other expressions.
+fn expressions_of(policy: &Value) -> (impl Iterator<Item = (&str, &str)>, Vec<&str>) {
     let variables = items(&policy["variables"]).iter().map(|it| (text(&it["name"]), text(&it["expression"])));
     let mut expressions = Vec::new();
     members(policy).filter(|(key, _)| *key != "variables").for_each(|(_, it)| add_expressions(it, &mut expressions));
-    Reads::of("params", variables, expressions)
+    (variables, expressions)
 }
 
 fn add_expressions<'a>(part: &'a Value, expressions: &mut Vec<&'a str>) {

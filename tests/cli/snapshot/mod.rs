@@ -60,20 +60,21 @@ fn nothing_secret_is_asked_for_or_written() {
 fn the_role_allows_exactly_what_is_listed() {
     let engine = Engine::new();
     let newest = engine.kinds().filter(|kind| kind.releases.contains(&"1.38"));
-    let of_gatekeeper = [
-        ("config", "Config"),
-        ("constraints", "Any"),
-        ("expansion", "ExpansionTemplate"),
-        ("mutations", "Assign"),
-        ("mutations", "AssignImage"),
-        ("mutations", "AssignMetadata"),
-        ("mutations", "ModifySet"),
-        ("syncset", "SyncSet"),
-        ("templates", "ConstraintTemplate"),
+    let of_policy_engines = [
+        ("config.gatekeeper.sh", "Config"),
+        ("constraints.gatekeeper.sh", "Any"),
+        ("expansion.gatekeeper.sh", "ExpansionTemplate"),
+        ("mutations.gatekeeper.sh", "Assign AssignImage AssignMetadata ModifySet"),
+        ("syncset.gatekeeper.sh", "SyncSet"),
+        ("templates.gatekeeper.sh", "ConstraintTemplate"),
+        ("kyverno.io", "ClusterPolicy Policy"),
+        ("policies.kyverno.io", "ValidatingPolicy MutatingPolicy ImageValidatingPolicy PolicyException"),
+        ("policies.kyverno.io", "NamespacedValidatingPolicy NamespacedMutatingPolicy NamespacedImageValidatingPolicy"),
     ];
-    let of_gatekeeper = of_gatekeeper.map(|(group, kind)| (format!("{group}.gatekeeper.sh/v1"), kind.into()));
+    let of_policy_engines = (of_policy_engines.into_iter())
+        .flat_map(|(group, kinds)| kinds.split(' ').map(move |kind| (format!("{group}/v1"), kind.into())));
     let kinds = newest.map(|kind| (kind.api_version.clone(), kind.kind.clone())).chain(Cluster::sample().kinds);
-    let kinds = kinds.chain(of_gatekeeper).collect();
+    let kinds = kinds.chain(of_policy_engines).collect();
     let server = Cluster { objects: Vec::new(), kinds, faults: Vec::new() }.serve();
     assert_eq!(take(&server, "").code, 0);
     let calls = server.calls.lock().unwrap();

@@ -1,5 +1,6 @@
 """Real servers on loopback, for the interop and stress scripts. All of them end with the `Harness`."""
 
+import json
 import re
 import socket
 import ssl
@@ -12,6 +13,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 SERVICE = "kubeverdict.v1.ValidationService"
@@ -37,15 +39,19 @@ def free_address() -> str:
             return f"127.0.0.1:{port}"
 
 
-def fetch(url: str, body: bytes | None = None, headers: dict[str, str] | None = None) -> tuple[int, str]:
-    """The status and text of an answer; 0 when there is none."""
+def exchange(request: urllib.request.Request) -> tuple[int, str, list[str]]:
+    """The status, the text and the warnings of an answer; 0 when there is none."""
     try:
-        with _direct.open(urllib.request.Request(url, body, headers or {}), timeout=PATIENCE_SECONDS) as response:
-            return response.status, response.read().decode()
+        with _direct.open(request, timeout=PATIENCE_SECONDS) as response:
+            return response.status, response.read().decode(), response.headers.get_all("Warning", [])
     except urllib.error.HTTPError as refusal:
-        return refusal.code, refusal.read().decode()
+        return refusal.code, refusal.read().decode(), refusal.headers.get_all("Warning", [])
     except OSError as error:
-        return 0, str(error)
+        return 0, str(error), []
+
+
+def fetch(url: str, body: bytes | None = None, headers: dict[str, str] | None = None) -> tuple[int, str]:
+    return exchange(urllib.request.Request(url, body, headers or {}))[:2]
 
 
 def wait_for(what: str, is_there: Callable[[], object], pause: float = 0.05) -> None:
@@ -65,6 +71,12 @@ class Replica:
 
     def metrics(self) -> str:
         return fetch(f"{self.scheme}://{self.http}/metrics")[1]
+
+    def call(self, method: str, request: object) -> Any:
+        """By the Connect protocol. A failure is an answer with a `code`."""
+        url, headers = f"{self.scheme}://{self.http}/{SERVICE}/{method}", {"Content-Type": "application/json"}
+        status, text = fetch(url, json.dumps(request).encode(), headers)
+        return json.loads(text) if status else {"code": text}
 
     def metric(self, series: str) -> float:
         """The sum of the series that start so, after their `kubeverdict_`."""
@@ -113,7 +125,7 @@ class Harness(ExitStack):
     def make_certificate(self) -> None:
         """A new gateway.crt and gateway.key for every server here. The certificate is its own authority."""
         command = """openssl req -x509 -newkey rsa:2048 -nodes -keyout gateway.key -out gateway.crt -subj /CN=interop
-            -addext subjectAltName=IP:127.0.0.1,DNS:kubernetes"""
+            -addext subjectAltName=IP:127.0.0.1,DNS:kubernetes -addext basicConstraints=critical,CA:FALSE"""
         subprocess.run(command.split(), cwd=self.folder, check=True, capture_output=True)
         _trust.load_verify_locations(self.folder / "gateway.crt")
 

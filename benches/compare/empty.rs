@@ -80,6 +80,10 @@ impl ValidationService for Empty {
         Err(Status::unimplemented(""))
     }
 
+    async fn list_clusters(&self, _: Request<api::ListClustersRequest>) -> Result<Response<api::ListClustersResponse>> {
+        Err(tonic::Status::unimplemented(""))
+    }
+
     async fn list_kinds(&self, _: Request<api::ListKindsRequest>) -> Result<Response<api::ListKindsResponse>> {
         Err(Status::unimplemented(""))
     }

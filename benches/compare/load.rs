@@ -71,6 +71,17 @@ impl Load {
         Self::batch("ValidateBundle", frames("ValidateBundleRequest", [json!({"sources": sources})]), objects)
     }
 
+    /// One call for a cluster, in which all objects are valid.
+    pub fn valid_for(cluster: &str, objects: &[Value]) -> Self {
+        let options = json!({"clusterName": cluster});
+        let item = |object: &Value| json!({"resource": {"manifest": object.to_string()}, "options": options});
+        let call = Call {
+            body: frames("ValidateStreamRequest", objects.iter().map(item)),
+            expected: vec![true; objects.len()],
+        };
+        Self { method: "ValidateStream", calls: vec![call], in_flight: 1 }
+    }
+
     fn one_by_one(objects: &Objects, request: impl Fn(&Object) -> Value) -> Self {
         let call = |object: &Object| Call {
             body: frames("ValidateRequest", [request(object)]),

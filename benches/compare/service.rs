@@ -72,6 +72,11 @@ impl Service {
         Self { process, address, start_up: started.elapsed() }
     }
 
+    /// Makes the first call of a load.
+    pub fn call_once(&self, load: &Load) {
+        runtime().block_on(async { Connection::open(&self.address, load).await.call(&load.calls[0]).await });
+    }
+
     /// Calls as fast as the answers come.
     pub fn saturate(&self, load: &Load, duration: Duration) -> Usage {
         let work = async {

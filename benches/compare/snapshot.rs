@@ -33,26 +33,26 @@ pub fn group(index: usize) -> String {
 }
 
 /// Each namespace holds what `shop` does in `cluster.yaml`.
-pub fn write(file: &Path, namespaces: usize, copies_of_policies: usize) {
+pub fn write(file: &Path, namespaces: usize, copies_of_policies: usize, definitions: usize) {
     let is_of_shop = |value: &Value| value["metadata"]["namespace"] == "shop" || objects::name(value) == "shop";
     let (shop, rest): (Vec<_>, Vec<_>) = objects::read("cluster.yaml").into_iter().partition(is_of_shop);
     let (policies, route) = (objects::read("policies.yaml"), &objects::read("route-definition.yaml")[0]);
 
-    let mut values = [vec![header()], rest, objects::read("parameters.yaml")].concat();
+    let mut values = [vec![header(definitions)], rest, objects::read("parameters.yaml")].concat();
     values
         .extend([("ConfigMap", "settings"), ("Secret", "database")].map(|(kind, name)| names(kind, name, namespaces)));
     values.extend((0..namespaces).flat_map(|index| shop.iter().map(move |value| moved(value, index))));
     values.extend((0..copies_of_policies).flat_map(|index| policies.iter().map(move |value| copied(value, index))));
-    let definitions: String = (0..DEFINITIONS).map(|index| format!("---\n{}\n", definition(route, index))).collect();
+    let definitions: String = (0..definitions).map(|index| format!("---\n{}\n", definition(route, index))).collect();
     fs::write(file, format!("{}{definitions}# The end of the snapshot.\n", objects::yaml(&values))).unwrap();
 }
 
-fn header() -> Value {
+fn header(definitions: usize) -> Value {
     let (release, mut served) = (Release::default().name(), BTreeMap::<_, Vec<_>>::new());
     for kind in Engine::new().kinds().filter(|kind| kind.releases.contains(&release)) {
         served.entry(kind.api_version.clone()).or_default().push(kind.kind.clone());
     }
-    served.extend((0..DEFINITIONS).map(|index| (format!("{}/v1", group(index)), vec!["WebRoute".into()])));
+    served.extend((0..definitions).map(|index| (format!("{}/v1", group(index)), vec!["WebRoute".into()])));
     json!({
         "apiVersion": "kubeverdict/v1", "kind": "Snapshot", "kubernetesVersion": format!("v{release}"),
         "complete": COMPLETE, "served": served,

@@ -16,7 +16,8 @@ tests:
       - {series: 'kubeverdict_panics_total{instance="a"}', values: 0x30}
       - {series: 'kubeverdict_reload_failing{files="state"}', values: 0x10 1 1 0x18}
       - {series: kubeverdict_certificate_expiry_timestamp_seconds, values: 2600000x30}
-      - {series: kubeverdict_state_age_seconds, values: 3600+60x30}
+      - {series: 'kubeverdict_state_age_seconds{source="files"}', values: 3600+60x30}
+      - {series: 'kubeverdict_state_current{cluster="restarted"}', values: 1x10 0 0 1x18}
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[30m])', eval_time: 30m, exp_samples: []}
 
@@ -33,7 +34,8 @@ tests:
       - {series: 'kubeverdict_panics_total{instance="a"}', values: 0x10 1x10}
       - {series: 'kubeverdict_reload_failing{files="state"}', values: 1x20}
       - {series: kubeverdict_certificate_expiry_timestamp_seconds, values: 500000x20}
-      - {series: kubeverdict_state_age_seconds, values: 86000+60x20}
+      - {series: 'kubeverdict_state_age_seconds{source="files"}', values: 86000+60x20}
+      - {series: 'kubeverdict_state_current{cluster="lost"}', values: 1x10 0x10}
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 20m
@@ -46,3 +48,4 @@ tests:
           - {labels: '{alertname="KubeverdictReloadFailing"}', value: 1}
           - {labels: '{alertname="KubeverdictCertificateExpiring"}', value: 1}
           - {labels: '{alertname="KubeverdictStateOld"}', value: 1}
+          - {labels: '{alertname="KubeverdictStateStale"}', value: 1}

@@ -57,8 +57,15 @@ groups:
           summary: "The certificate of {{ $labels.instance }} expires within a week."
 
       - alert: KubeverdictStateOld
-        expr: kubeverdict_state_age_seconds > 24 * 3600
+        expr: kubeverdict_state_age_seconds{source="files"} > 24 * 3600
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} judges by a state that is over a day old."
+          summary: "{{ $labels.instance }} last read the files of {{ $labels.cluster }} over a day ago."
+
+      - alert: KubeverdictStateStale
+        expr: kubeverdict_state_current == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot read the state of {{ $labels.cluster }}; its log says why."

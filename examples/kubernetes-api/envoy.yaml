@@ -1,6 +1,6 @@
 # A Kubernetes API server behind the guard, once by each of Envoy's three ways. Keep the listener that you want.
 #
-#   kubeverdict serve --fixed-state --kubernetes-version 1.34
+#   kubeverdict serve --watch default=CONTEXT
 #   envoy --config-path envoy.yaml
 #
 # It needs gateway.crt and gateway.key for its own name, and the cluster's authority in cluster-ca.crt.
@@ -36,7 +36,10 @@ static_resources:
                   - name: kubeverdict
                     typed_config:
                       "@type": type.googleapis.com/envoy.extensions.filters.http.ext_proc.v3.ExternalProcessor
-                      grpc_service: {envoy_grpc: {cluster_name: kubeverdict-grpc}}
+                      grpc_service:
+                        envoy_grpc: {cluster_name: kubeverdict-grpc}
+                        # Which of kubeverdict's clusters this is. Over HTTP, the path names it.
+                        initial_metadata: &cluster [{key: x-kubeverdict-cluster, value: default}]
                       processing_mode: {request_header_mode: SEND, request_body_mode: BUFFERED, response_header_mode: SEND}
                       message_timeout: 10s
                       failure_mode_allow: true
@@ -75,7 +78,7 @@ static_resources:
                   - name: kubeverdict
                     typed_config:
                       "@type": &ext_authz type.googleapis.com/envoy.extensions.filters.http.ext_authz.v3.ExtAuthz
-                      grpc_service: {envoy_grpc: {cluster_name: kubeverdict-grpc}, timeout: 10s}
+                      grpc_service: {envoy_grpc: {cluster_name: kubeverdict-grpc}, timeout: 10s, initial_metadata: *cluster}
                       with_request_body: &body {max_request_bytes: 3500000, allow_partial_message: true, pack_as_bytes: true}
                       failure_mode_allow: true
                       disallowed_headers: *credentials
@@ -99,12 +102,17 @@ static_resources:
                       "@type": *ext_authz
                       http_service:
                         server_uri: {uri: "http://kubeverdict", cluster: kubeverdict-http, timeout: 10s}
-                        path_prefix: /v1/guard
+                        path_prefix: /v1/clusters/default/guard
                         authorization_response:
                           allowed_client_headers_on_success: {patterns: [{exact: warning}]}
                       with_request_body: *body
                       failure_mode_allow: true
-                      allowed_headers: {patterns: [{exact: content-type}, {exact: x-envoy-auth-partial-body}]}
+                      allowed_headers:
+                        patterns:
+                          - {exact: content-type}
+                          - {exact: x-envoy-auth-partial-body}
+                          - {exact: x-request-id}
+                          - {exact: traceparent}
                       disallowed_headers: *credentials
                   - *router
 

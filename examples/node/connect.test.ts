@@ -42,6 +42,7 @@ for (const httpVersion of ["1.1", "2"] as const) {
     assert.equal((await client.validatePatch(patch)).verdict?.outcome, Outcome.INVALID);
 
     assert.ok((await client.listKinds({})).kinds.some(({ kind }) => kind === "Deployment"));
+    assert.deepEqual((await client.listClusters({})).clusters.map(({ name }) => name), ["default"]);
 
     let encoding: string | null = null;
     const onHeader = (headers: Headers) => (encoding = headers.get("content-encoding"));
@@ -50,6 +51,8 @@ for (const httpVersion of ["1.1", "2"] as const) {
 
     const info = "google.rpc.ErrorInfo";
     await assert.rejects(client.validate({}), failure(Code.InvalidArgument, ["google.rpc.BadRequest", info]));
+    const elsewhere = { resource: manifest("a"), options: { clusterName: "absent" } };
+    await assert.rejects(client.validate(elsewhere), failure(Code.NotFound, [info]));
     const large = { sources: [{ text: " ".repeat(17 << 20) }] };
     await assert.rejects(client.validateBundle(large), failure(Code.ResourceExhausted, [info]));
     // Only the header, so that it is the server who gives up, and not the client's own timer.

@@ -13,6 +13,7 @@ const VARIABLES: &str = "variables";
 const RESOURCE: &str = "resource";
 const ITEMS: &str = "items";
 
+#[derive(Hash)]
 pub enum Reads {
     Whole,
     /// Whether the value is there, and these members of it.

@@ -8,7 +8,9 @@ mod snapshot_header;
 mod state;
 mod store;
 
-pub use kinds::{KindLookup, RBAC, Resource, Stored, configures_admission, is_kyverno_kind_namespaced, is_read_by_plugins};
+pub use kinds::{
+    KindLookup, RBAC, Resource, Stored, configures_admission, is_kyverno_kind_namespaced, is_read_by_plugins,
+};
 pub use layers::Layers;
 pub use object::{Presence, StoredObject, is_live};
 pub use snapshot_header::SnapshotHeader;

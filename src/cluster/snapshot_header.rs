@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::release::{Feature, Release, Target};
 
 /// The first document of a snapshot, without its `apiVersion` and `kind`.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default, deny_unknown_fields)]
 pub struct SnapshotHeader {
     /// Such as `v1.34`.
@@ -41,7 +41,8 @@ impl SnapshotHeader {
 
     /// Whether its taker was not allowed to read some admission policies or their bindings.
     pub fn lacks_policies(&self) -> bool {
-        self.forbidden.iter().any(|name| name.contains("AdmissionPolicy") || name.ends_with(".kyverno.io"))
+        let is_of_engine = |name: &str| name.ends_with(".kyverno.io") || name.ends_with(".gatekeeper.sh");
+        self.forbidden.iter().any(|name| name.contains("AdmissionPolicy") || is_of_engine(name))
     }
 
     pub fn serves(&self, api_version: &str, kind: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    sync::{LazyLock, OnceLock},
+    sync::{Arc, LazyLock, OnceLock},
 };
 
 use foldhash::HashMap;
@@ -17,7 +17,8 @@ use super::{
 pub(super) type ByName<'a> = BTreeMap<String, Namesakes<'a>>;
 pub(super) type ByNamespace<'a> = BTreeMap<String, ByName<'a>>;
 
-#[derive(Default)]
+/// A copy shares the objects, and what has been made of them.
+#[derive(Clone, Default)]
 pub struct Store<'a> {
     by_kind: HashMap<String, BTreeMap<String, ByNamespace<'a>>>,
     pub(super) holds_policy_engine: bool,
@@ -29,6 +30,9 @@ pub struct Store<'a> {
     pub unrendered_namespaces: BTreeSet<String>,
     /// The names of role bindings, by the name of a subject and then by their namespace.
     bindings: OnceLock<HashMap<String, HashMap<String, Vec<String>>>>,
+    /// Of a cluster that is followed, digests of the keys of those objects that exist and are not kept.
+    #[cfg(feature = "server")]
+    pub withheld: BTreeSet<u64>,
 }
 
 /// What names an object in a cluster.
@@ -41,9 +45,9 @@ pub struct ObjectKey<'k> {
 }
 
 /// The objects of one name. Files that are not rendered may hold several, one for each overlay.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Namesakes<'a> {
-    objects: Vec<StoredObject<'a>>,
+    objects: Vec<Arc<StoredObject<'a>>>,
     /// For each start of a source's path, the valid object that is nearest below it.
     nearest: OnceLock<HashMap<String, usize>>,
 }
@@ -59,24 +63,35 @@ impl<'a> Store<'a> {
     }
 
     pub fn insert(&mut self, key: ObjectKey, object: StoredObject<'a>) {
+        self.insert_shared(key, Arc::new(object));
+    }
+
+    pub fn insert_shared(&mut self, key: ObjectKey, object: Arc<StoredObject<'a>>) {
         self.holds_policy_engine |= is_of_policy_engine(key.group);
+        self.forget_index_of(key);
         let groups = self.by_kind.entry(key.kind.to_owned()).or_default();
         let names = groups.entry(key.group.to_owned()).or_default().entry(key.namespace.to_owned()).or_default();
         names.entry(key.name.to_owned()).or_default().objects.push(object);
     }
 
+    fn forget_index_of(&mut self, changed: ObjectKey) {
+        if changed.group == RBAC && changed.kind.ends_with("Binding") {
+            self.bindings.take();
+        }
+    }
+
     /// The last valid object of this name.
     pub fn get(&self, key: ObjectKey) -> Option<&StoredObject<'a>> {
-        self.namesakes(key)?.objects.iter().rfind(|object| object.presence != Presence::Invalid)
+        self.namesakes(key)?.objects.iter().rfind(|object| object.presence != Presence::Invalid).map(Arc::as_ref)
     }
 
     /// The objects of a kind in all namespaces.
     pub fn objects(&self, group: &str, kind: &str) -> impl Iterator<Item = &StoredObject<'a>> + use<'_, 'a> {
         let names = self.of_kind(group, kind).into_iter().flat_map(BTreeMap::values);
-        names.flat_map(BTreeMap::values).flat_map(|namesakes| &namesakes.objects)
+        names.flat_map(BTreeMap::values).flat_map(|namesakes| &namesakes.objects).map(Arc::as_ref)
     }
 
-    /// The names of the role bindings in a namespace that have a subject of this name. The store must be filled by now.
+    /// The names of the role bindings in a namespace that have a subject of this name.
     pub(super) fn bindings_naming(&self, subject: &str, namespace: &str) -> &[String] {
         let by_subject = self.bindings.get_or_init(|| {
             let mut by_subject = HashMap::<String, HashMap<String, Vec<String>>>::default();
@@ -103,8 +118,36 @@ impl<'a> Store<'a> {
     }
 
     /// The group and kind of each sort of object in it, in no order.
-    pub(super) fn kinds(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub fn kinds(&self) -> impl Iterator<Item = (&str, &str)> {
         self.by_kind.iter().flat_map(|(kind, groups)| groups.keys().map(move |group| (&**group, &**kind)))
+    }
+}
+
+/// For a state that lasts and changes.
+#[cfg(feature = "server")]
+impl<'a> Store<'a> {
+    /// Removes all objects of a name, and with the last of a namespace or a kind those too.
+    pub fn remove(&mut self, key: ObjectKey) {
+        self.forget_index_of(key);
+        let Some(groups) = self.by_kind.get_mut(key.kind) else { return };
+        let Some(namespaces) = groups.get_mut(key.group) else { return };
+        let Some(names) = namespaces.get_mut(key.namespace) else { return };
+        names.remove(key.name);
+        if names.is_empty() {
+            namespaces.remove(key.namespace);
+        }
+        if namespaces.is_empty() {
+            groups.remove(key.group);
+        }
+        if groups.is_empty() {
+            self.by_kind.remove(key.kind);
+        }
+    }
+
+    /// To exchange objects for their equals.
+    pub fn objects_mut(&mut self) -> impl Iterator<Item = &mut Arc<StoredObject<'a>>> {
+        let namespaces = self.by_kind.values_mut().flat_map(BTreeMap::values_mut).flat_map(BTreeMap::values_mut);
+        namespaces.flat_map(BTreeMap::values_mut).flat_map(|namesakes| &mut namesakes.objects)
     }
 }
 
@@ -117,10 +160,10 @@ impl<'a> Namesakes<'a> {
     #[inline]
     pub fn nearest_to(&self, source: &str) -> Option<&StoredObject<'a>> {
         match &self.objects[..] {
-            [only] => Some(only).filter(|only| only.presence != Presence::Invalid),
+            [only] => Some(&**only).filter(|only| only.presence != Presence::Invalid),
             objects => {
                 let nearest = self.nearest.get_or_init(|| self.index());
-                starts_of(source).find_map(|start| nearest.get(start)).map(|index| &objects[*index])
+                starts_of(source).find_map(|start| nearest.get(start)).map(|index| &*objects[*index])
             }
         }
     }

@@ -38,9 +38,11 @@ impl Definition {
     /// The same, with schemas that are compiled once an object needs them.
     #[cfg(feature = "cli")]
     pub fn lazy(object: &Node) -> Option<Self> {
-        let as_written = || crate::model::Viewed::view(object).to_json();
-        let json = gatekeeper::definition_of(object).map_or_else(as_written, |json| json.to_string());
-        stored::entries(json.into()).ok().map(|entries| Self { entries, bytes: 0 })
+        let entries = match gatekeeper::definition_of(object) {
+            Some(json) => stored::entries(json.to_string().into()),
+            None => stored::entries_of(object),
+        };
+        entries.ok().map(|entries| Self { entries, bytes: 0 })
     }
 }
 

@@ -8,6 +8,9 @@ mod error;
 mod extension;
 #[cfg(feature = "server")]
 mod guard;
+mod interner;
+#[cfg(feature = "server")]
+mod live;
 mod network;
 mod options;
 mod pipeline;
@@ -24,6 +27,8 @@ mod review;
 mod secrecy;
 mod sender;
 mod services;
+#[cfg(feature = "server")]
+mod serving;
 mod setup;
 pub(crate) mod snapshot;
 mod state;
@@ -37,13 +42,17 @@ pub(crate) use document::{Document, Form};
 pub use document::{Input, Source};
 pub use error::{CrdError, RequestError, StateError};
 #[cfg(feature = "server")]
-pub(crate) use guard::{Ruling, Verb, Write};
+pub(crate) use guard::{Judgement, Ruling, Verb, Write};
+#[cfg(feature = "server")]
+pub(crate) use live::{LiveObject, LiveState};
 pub use options::{Apply, Cluster, Options, PatchType};
 pub(crate) use plan::{Action, Allowance, Plan, PlanJudge, Step, map_in_order};
 pub use registry::KindInfo;
 #[cfg(feature = "server")]
 pub(crate) use review::Concern;
 pub(crate) use sender::{Method, Sender};
+#[cfg(feature = "server")]
+pub(crate) use serving::Objection;
 pub use setup::Engine;
 pub use summary::Summary;
 pub use verdict::{ObjectReference, Operation, Outcome, Status, StatusCause, StatusDetails, Verdict};

@@ -10,6 +10,7 @@ use super::{
     guard::in_any_cluster,
     options::Options,
     pipeline::Old,
+    serving::Objection,
     setup::Engine,
     validator::GENERATED_UID,
     verdict::Verdict,
@@ -36,6 +37,8 @@ pub(crate) struct Concern {
     pub text: String,
     /// The request brings it in: the old object, if there is one, does not have it.
     pub is_new: bool,
+    /// It rests on a state that may have changed since it was read.
+    pub is_doubted: bool,
     /// The release that has the problem, and the problem. Its words may change with the count of replicas.
     problem: Option<(Release, Problem)>,
 }
@@ -48,7 +51,7 @@ enum Problem {
 impl Concern {
     /// One that no request is denied for.
     pub fn remark(text: String) -> Self {
-        Self { text, is_new: false, problem: None }
+        Self { text, is_new: false, is_doubted: false, problem: None }
     }
 
     fn of(release: Release, lead: &str, problem: Problem) -> Self {
@@ -56,7 +59,14 @@ impl Concern {
             Problem::Refused(error) => format!("{lead}{}: {error}", error.field),
             Problem::Warned(Warning { field, detail, .. }) => format!("{lead}{field}: {detail}"),
         };
-        Self { text, is_new: true, problem: Some((release, problem)) }
+        Self { text, is_new: true, is_doubted: false, problem: Some((release, problem)) }
+    }
+
+    pub fn objection(&self) -> Option<Objection<'_>> {
+        self.problem.as_ref().map(|(_, problem)| match problem {
+            Problem::Refused(error) => error.into(),
+            Problem::Warned(Warning { plugin, rule, code, field, .. }) => Objection { plugin, rule, code, field },
+        })
     }
 
     fn is_like(&self, other: &Self) -> bool {
@@ -73,11 +83,29 @@ impl Concern {
 }
 
 impl Engine {
-    /// Reviewers the objects in the text of an `AdmissionReview`. `uid` is the one that the server gave a new object.
+    /// Reviews the objects in the text of an `AdmissionReview`. `uid` is the one that the server gave a new object.
+    /// Unless the state `is_trusted`, what rests on its snapshot is doubted.
     pub(crate) fn review(
         &self,
-        text: &str,
-        uid: Option<&str>,
+        (text, uid): (&str, Option<&str>),
+        options: &Options,
+        later: Option<Release>,
+        is_trusted: bool,
+    ) -> Result<Review, RequestError> {
+        let mut review = self.review_by_state((text, uid), options, later)?;
+        if !is_trusted
+            && review.concerns.iter().any(|concern| concern.is_new)
+            && let Some(engine) = self.without_snapshot()
+        {
+            let lasting = engine.review_by_state((text, uid), options, later)?.concerns;
+            review.concerns.iter_mut().for_each(|it| it.is_doubted = !lasting.iter().any(|other| other.is_like(it)));
+        }
+        Ok(review)
+    }
+
+    fn review_by_state(
+        &self,
+        (text, uid): (&str, Option<&str>),
         options: &Options,
         later: Option<Release>,
     ) -> Result<Review, RequestError> {

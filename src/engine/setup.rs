@@ -19,8 +19,9 @@ use crate::{
 };
 
 /// Judges objects. It keeps no state between calls, so one engine serves any number of threads.
+#[derive(Clone)]
 pub struct Engine {
-    pub(super) registry: Registry,
+    pub(super) registry: Arc<Registry>,
     pub(super) catalog: Arc<Catalog>,
     pub(crate) default_release: Release,
     pub(super) defaults: ClusterDefaults,
@@ -28,6 +29,9 @@ pub struct Engine {
     pub(crate) state: Arc<Store<'static>>,
     /// Callers are strangers: their objects may add refusals, but lift none, and replace nothing that the engine has.
     pub(super) is_state_fixed: bool,
+    /// Where some of the state was read from a cluster, an engine with only what the operator wrote.
+    #[cfg(feature = "server")]
+    pub(super) as_written: Option<Arc<Engine>>,
 }
 
 /// What the operator says of the cluster, for every request.
@@ -49,13 +53,15 @@ impl Engine {
     /// An engine that knows the built-in kinds.
     pub fn new() -> Self {
         Self {
-            registry: Registry::built_in(),
+            registry: Arc::new(Registry::built_in()),
             catalog: Arc::default(),
             default_release: Release::default(),
             defaults: ClusterDefaults::default(),
             limits: Limits::default(),
             state: Arc::default(),
             is_state_fixed: false,
+            #[cfg(feature = "server")]
+            as_written: None,
         }
     }
 
@@ -82,7 +88,11 @@ impl Engine {
     /// [`Options::admission`] are judged against it, and its CustomResourceDefinitions hold for all. An object that
     /// names no namespace is in `namespace`, or if that is empty in `default`.
     pub fn with_state(self, sources: &[Source], namespace: &str) -> Result<Self, StateError> {
+        #[cfg(feature = "server")]
+        let as_written = self.without_snapshot_among(sources, namespace)?;
         let (engine, mut store) = (self.with_definitions(sources, None)?, Store::default());
+        #[cfg(feature = "server")]
+        let engine = Self { as_written, ..engine };
         let options = Options { namespace: namespace.to_owned(), ..Options::default() };
         for source in sources {
             let discovery = engine.discovery(&options).map_err(|error| StateError {
@@ -121,13 +131,7 @@ impl Engine {
     }
 
     pub(super) fn with_registry(&self, registry: Registry) -> Self {
-        Self {
-            registry,
-            catalog: self.catalog.clone(),
-            defaults: self.defaults.clone(),
-            state: self.state.clone(),
-            ..*self
-        }
+        Self { registry: Arc::new(registry), ..self.clone() }
     }
 
     fn with_definitions(self, sources: &[Source], judged_by: Option<Release>) -> Result<Self, CrdError> {
@@ -135,7 +139,7 @@ impl Engine {
         for source in sources {
             kinds.extend(definitions::load(source, self.limits, judged_by)?);
         }
-        Ok(Self { registry: self.registry.with_custom(kinds), ..self })
+        Ok(if kinds.is_empty() { self } else { self.with_registry(self.registry.with_custom(kinds)) })
     }
 
     /// The engine's gates hold as far as the release lets them be set, and a request's are laid over them.

@@ -1,5 +1,8 @@
 //! Reads the file that `kubeverdict snapshot` writes. `docs/snapshot.md` describes it.
 
+use std::sync::Arc;
+
+use serde::de::IgnoredAny;
 use serde_json::json;
 
 use super::{
@@ -68,6 +71,17 @@ pub(super) fn definition_in<'a>(piece: Piece<'a>) -> Option<&'a str> {
     let json = piece.as_str().strip_prefix("---")?.trim();
     let json = json.strip_suffix(LAST_LINE).unwrap_or(json).trim_end();
     Some(json).filter(|json| json.starts_with(DEFINITION_START) && memchr::memchr(b'\n', json.as_bytes()).is_none())
+}
+
+/// Such a definition without its owner, so that it reads the same in every cluster that has it.
+pub(super) fn without_metadata(definition: &str) -> Arc<str> {
+    let after_metadata = || {
+        let rest = definition.strip_prefix(DEFINITION_START)?.strip_prefix(r#""metadata":"#)?;
+        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        values.next()?.ok()?;
+        rest.get(values.byte_offset()..)?.strip_prefix(',')
+    };
+    after_metadata().map_or_else(|| definition.into(), |rest| [DEFINITION_START, rest].concat().into())
 }
 
 /// An object with nothing but its name and its owner for each entry of a `Names` document, or `None` for an entry or

@@ -67,7 +67,7 @@ fn lost_value(discovery: &Discovery, object: &Node) -> Option<FieldError> {
 }
 
 /// The registry keeps a definition's `spec`, which is most of it.
-fn without_schemas<'n>(definition: &Node<'n>) -> Node<'n> {
+pub(super) fn without_schemas<'n>(definition: &Node<'n>) -> Node<'n> {
     let kept = definition.entries().iter().filter(|entry| entry.key != "spec");
     crate::manifest::Value::Map(kept.cloned().collect()).into()
 }

@@ -41,6 +41,9 @@ pub struct Verdict {
     /// The name of the cluster that it was judged for, where there are several.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub cluster: String,
+    /// In the service, which state of that cluster it was judged by. It goes up with each change.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub state_revision: u32,
     /// The Kustomizations, HelmReleases or Applications that lead to the object, the outermost first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub deployed_by: Vec<ObjectReference>,
@@ -175,6 +178,7 @@ impl Verdict {
             warnings: Vec::new(),
             normalized: None,
             cluster: String::new(),
+            state_revision: 0,
             deployed_by: Vec::new(),
             notes: Vec::new(),
         }

@@ -32,6 +32,10 @@ pub struct Config {
     #[arg(long, env = "KUBEVERDICT_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     pub log_format: LogFormat,
 
+    /// Append a line of JSON to this file for each refusal; - is standard output
+    #[arg(long, env = "KUBEVERDICT_DECISION_LOG", value_name = "FILE")]
+    pub decision_log: Option<PathBuf>,
+
     /// How often to look whether the files of CRDs, state or TLS have changed; 0s leaves it to SIGHUP
     #[arg(long, env = "KUBEVERDICT_RELOAD_INTERVAL", value_name = "DURATION", value_parser = duration)]
     #[arg(default_value = "1s")]
@@ -70,6 +74,10 @@ pub struct Refusals {
     #[arg(long, env = "KUBEVERDICT_REFUSE_UNJUDGED", value_name = "REASON", value_delimiter = ',', num_args = 0..=1)]
     #[arg(default_missing_value = "delete,patch,subresource,encoding,unknown-kind,truncated,unreadable")]
     pub refuse_unjudged: Vec<Unjudged>,
+
+    /// Have the guard warn in place of each refusal, for a rollout
+    #[arg(long, env = "KUBEVERDICT_GUARD_ONLY_WARNS")]
+    pub guard_only_warns: bool,
 
     /// Have the admission webhook deny a request that brings in a problem, instead of warning
     #[arg(long, env = "KUBEVERDICT_WEBHOOK_DENIES")]

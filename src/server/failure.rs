@@ -61,6 +61,16 @@ pub fn overloaded(max: usize, what: &str) -> Status {
     status
 }
 
+pub fn unknown_cluster(name: &str) -> Status {
+    let why = format!("there is no cluster \"{name:.63}\"; ListClusters names those that there are");
+    failure(Code::NotFound, "UNKNOWN_CLUSTER", why, ErrorDetails::new())
+}
+
+pub fn cluster_not_read(name: &str) -> Status {
+    let why = format!("the state of the cluster {name:?} has not been read yet; the server's log says why");
+    failure(Code::Unavailable, "CLUSTER_NOT_READ", why, ErrorDetails::with_retry_info(Some(Duration::from_secs(1))))
+}
+
 pub fn deadline_exceeded() -> Status {
     let why = "there was no verdict before the deadline (the client's, or --timeout)";
     failure(Code::DeadlineExceeded, "DEADLINE_EXCEEDED", why, ErrorDetails::new())

@@ -7,9 +7,10 @@ use super::grpc::proto::SERVICE_NAME;
 
 /// What comes before the name of an RPC in a path, on either port.
 pub const RPC_PREFIX: &str = "/kubeverdict.v1.ValidationService/";
-pub const HTTP_VALIDATE_PATH: &str = "/v1/validate";
-pub const GUARD_PATH: &str = "/v1/guard";
-pub const ADMISSION_REVIEW_PATH: &str = "/v1/admission-review";
+const HTTP_VALIDATE_PATH: &str = "/v1/validate";
+const GUARD_PATH: &str = "/v1/guard";
+const ADMISSION_REVIEW_PATH: &str = "/v1/admission-review";
+pub const GUARD_ROUTE: &str = "/guard";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Method {
@@ -19,6 +20,7 @@ pub enum Method {
     ValidateBundle,
     ValidateStream,
     ListKinds,
+    ListClusters,
     EnvoyCheck,
     EnvoyProcess,
     HttpValidate,
@@ -28,13 +30,14 @@ pub enum Method {
 }
 
 impl Method {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Validate,
         Self::ValidateUpdate,
         Self::ValidatePatch,
         Self::ValidateBundle,
         Self::ValidateStream,
         Self::ListKinds,
+        Self::ListClusters,
         Self::EnvoyCheck,
         Self::EnvoyProcess,
         Self::HttpValidate,
@@ -44,10 +47,15 @@ impl Method {
     ];
 
     pub fn of(path: &str) -> Self {
-        let name = path.strip_prefix(RPC_PREFIX).unwrap_or(path);
-        if name.strip_prefix(GUARD_PATH).is_some_and(|original| original.starts_with('/')) {
-            return Self::Guard;
-        }
+        let name = match path.strip_prefix(RPC_PREFIX) {
+            Some(rpc) => rpc,
+            None => match cluster_and_route(path) {
+                Some((_, "/validate")) => HTTP_VALIDATE_PATH,
+                Some((_, "/admission-review")) => ADMISSION_REVIEW_PATH,
+                Some((_, route)) if route == GUARD_ROUTE || route.starts_with("/guard/") => GUARD_PATH,
+                _ => path,
+            },
+        };
         Self::ALL.into_iter().find(|method| method.name() == name).unwrap_or(Self::Unknown)
     }
 
@@ -68,6 +76,7 @@ impl Method {
             Self::ValidateBundle => "ValidateBundle",
             Self::ValidateStream => "ValidateStream",
             Self::ListKinds => "ListKinds",
+            Self::ListClusters => "ListClusters",
             Self::EnvoyCheck => "/envoy.service.auth.v3.Authorization/Check",
             Self::EnvoyProcess => "/envoy.service.ext_proc.v3.ExternalProcessor/Process",
             Self::HttpValidate => HTTP_VALIDATE_PATH,
@@ -76,6 +85,13 @@ impl Method {
             Self::Unknown => "unknown",
         }
     }
+}
+
+/// The two parts of `/v1/clusters/NAME/ROUTE`. In `/v1/ROUTE` the name is empty.
+pub fn cluster_and_route(path: &str) -> Option<(&str, &str)> {
+    let route = path.strip_prefix("/v1")?;
+    let Some(named) = route.strip_prefix("/clusters/") else { return Some(("", route)) };
+    named.find('/').filter(|end| *end > 0).map(|end| named.split_at(end))
 }
 
 pub fn has_grpc_media_type(headers: &HeaderMap) -> bool {

@@ -29,7 +29,7 @@ use super::{
     served::{Query, ServedKind},
 };
 
-const JSON: &str = "application/json";
+pub const JSON: &str = "application/json";
 /// With no other type to fall back on, so that a server never sends a Secret's data.
 const METADATA_ONLY: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 /// Longer than the minute after which a server gives up by itself.
@@ -86,23 +86,61 @@ impl Api {
         &self,
         kind: &ServedKind,
         query: &Query,
-        mut keep: impl FnMut(Value) -> Option<T>,
+        keep: impl FnMut(Value) -> Option<T>,
     ) -> Result<Vec<T>, ApiError> {
+        self.block_on(self.list_with_version(kind, query, keep)).map(|(kept, _)| kept)
+    }
+
+    /// The calls that are `async` run only inside this.
+    pub(super) fn block_on<T>(&self, calls: impl Future<Output = T>) -> T {
+        self.runtime.block_on(calls)
+    }
+
+    /// The same as `list`, with the `resourceVersion` from which a watch goes on.
+    pub(super) async fn list_with_version<T>(
+        &self,
+        kind: &ServedKind,
+        query: &Query,
+        mut keep: impl FnMut(Value) -> Option<T>,
+    ) -> Result<(Vec<T>, String), ApiError> {
         for _ in 0..MAX_RESTARTS {
-            match self.list_once(kind, query, &mut keep) {
+            match self.list_once(kind, query, &mut keep).await {
                 Err(ApiError { code: Some(410), .. }) => {}
                 listed => return listed,
             }
         }
-        self.list_once(kind, query, &mut keep)
+        self.list_once(kind, query, &mut keep).await
     }
 
-    fn list_once<T>(
+    /// The changes since a version. The server ends them after `duration`.
+    #[cfg(feature = "server")]
+    pub(super) async fn watch<'a>(
+        &'a self,
+        (kind, query): (&ServedKind, &Query),
+        version: &str,
+        duration: Duration,
+    ) -> Result<stream::LocalBoxStream<'a, Result<kube::core::WatchEvent<Value>, ApiError>>, ApiError> {
+        let mut parameters = form_urlencoded::Serializer::new(String::new());
+        parameters.extend_pairs([("watch", "true"), ("allowWatchBookmarks", "true"), ("resourceVersion", version)]);
+        parameters.append_pair("timeoutSeconds", &duration.as_secs().to_string()).extend_pairs(&query.selector);
+        let path = format!("{}?{}", kind.path(&query.namespace), parameters.finish());
+        let accepted = if query.is_metadata_only { METADATA_ONLY.replace("List;", ";") } else { JSON.to_owned() };
+        let request = Request::get(&path).header(ACCEPT, accepted).body(Vec::new());
+        let request = request.map_err(|cause| self.error(&path, cause))?;
+        let failure = move |cause: kube::Error| ApiError {
+            code: if let kube::Error::Api(status) = &cause { Some(status.code) } else { None },
+            ..self.error(&path, one_line(&cause))
+        };
+        let events = self.connection.client.request_events(request).await.map_err(&failure)?;
+        Ok(events.map(move |event| event.map_err(&failure)).boxed_local())
+    }
+
+    async fn list_once<T>(
         &self,
         kind: &ServedKind,
         query: &Query,
         keep: &mut impl FnMut(Value) -> Option<T>,
-    ) -> Result<Vec<T>, ApiError> {
+    ) -> Result<(Vec<T>, String), ApiError> {
         let (path, accepted) = (kind.path(&query.namespace), if query.is_metadata_only { METADATA_ONLY } else { JSON });
         // A definition can be a megabyte long.
         let limit = if kind.plural == "customresourcedefinitions" { "50" } else { "500" };
@@ -111,8 +149,7 @@ impl Api {
             let mut parameters = form_urlencoded::Serializer::new(String::new());
             parameters.append_pair("limit", limit).extend_pairs(&query.selector);
             parameters.extend_pairs((!token.is_empty()).then_some(("continue", &token)));
-            let mut page =
-                self.runtime.block_on(self.get_json(&format!("{path}?{}", parameters.finish()), accepted))?;
+            let mut page = self.get_json(&format!("{path}?{}", parameters.finish()), accepted).await?;
             match page.get_mut("items").map(Value::take) {
                 Some(Value::Array(items)) => {
                     kept.extend(items.into_iter().filter(Value::is_object).filter_map(&mut *keep));
@@ -122,7 +159,7 @@ impl Api {
             }
             token = text(&page["metadata"]["continue"]).to_owned();
             if token.is_empty() {
-                return Ok(kept);
+                return Ok((kept, text(&page["metadata"]["resourceVersion"]).to_owned()));
             } else if !tokens.insert(token.clone()) {
                 return Err(self.error(&path, "a page repeats"));
             }
@@ -130,7 +167,7 @@ impl Api {
         Err(self.error(&path, format!("the list has more than {MAX_PAGES} pages")))
     }
 
-    async fn get_json(&self, path: &str, accepted: &str) -> Result<Value, ApiError> {
+    pub(super) async fn get_json(&self, path: &str, accepted: &str) -> Result<Value, ApiError> {
         let body = self.get(path, accepted).await?;
         serde_json::from_slice(&body).map_err(|cause| self.error(path, format!("the answer is no JSON: {cause}")))
     }

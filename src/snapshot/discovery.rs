@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     api::{Api, ApiError},
-    json::{items, text},
+    json::{items, name_of, text},
     keep::KEPT_KINDS,
     served::{ServedKind, path_of},
 };
@@ -14,13 +14,29 @@ use crate::model::group_of;
 
 /// The release that the server behaves as, which may be older than its program. The patch changes no verdict.
 pub fn release(api: &Api) -> Result<String, Box<dyn Error>> {
-    let version = api.json("/version")?;
+    let unknown = || format!("{} does not tell its version; is it a Kubernetes API server?", api.server());
+    Ok(release_in(&api.json("/version")?).ok_or_else(unknown)?)
+}
+
+pub fn release_in(version: &Value) -> Option<String> {
     // Some providers write "34+".
     let number = |key| text(&version[key]).trim_end_matches('+').parse::<u32>().ok();
     let known = number("emulationMajor").zip(number("emulationMinor")).or(number("major").zip(number("minor")));
-    let (major, minor) =
-        known.ok_or_else(|| format!("{} does not tell its version; is it a Kubernetes API server?", api.server()))?;
-    Ok(format!("v{major}.{minor}"))
+    known.map(|(major, minor)| format!("v{major}.{minor}"))
+}
+
+pub const SERVICE_CIDRS: (&str, &str) = ("networking.k8s.io", "ServiceCIDR");
+
+/// The ranges of some ServiceCIDRs, the primary one first.
+pub fn service_cidrs(mut ranges: Vec<Value>) -> Vec<String> {
+    ranges.sort_by_key(|range| (name_of(range) != "kubernetes", name_of(range).to_owned()));
+    ranges.iter().flat_map(|range| items(&range["spec"]["cidrs"])).map(|cidr| text(cidr).to_owned()).collect()
+}
+
+/// The apiVersions in the answer to `/apis`, and that of the core group.
+pub fn api_versions(groups: &Value) -> Vec<&str> {
+    let of_groups = items(&groups["groups"]).iter().flat_map(|group| items(&group["versions"]));
+    ["v1"].into_iter().chain(of_groups.map(|it| text(&it["groupVersion"]))).collect()
 }
 
 /// Only the server's metrics tell them, and a proxy in front of it may not pass those on.
@@ -44,8 +60,7 @@ pub struct Apis {
 impl Apis {
     pub fn discover(api: &Api) -> Result<Self, ApiError> {
         let groups = api.json("/apis")?;
-        let of_groups = items(&groups["groups"]).iter().flat_map(|group| items(&group["versions"]));
-        let versions: Vec<_> = ["v1"].into_iter().chain(of_groups.map(|it| text(&it["groupVersion"]))).collect();
+        let versions = api_versions(&groups);
         let mut apis = Self { kinds: Vec::new(), unreachable: Vec::new() };
         for (version, answer) in versions.iter().zip(api.json_of_each(versions.iter().map(|it| path_of(it)))) {
             let group = group_of(version);

@@ -5,6 +5,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use crate::model::group_of;
 
 /// One version of a kind.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ServedKind {
     pub api_version: String,
     pub kind: String,

@@ -7,12 +7,10 @@ use serde_json::Value;
 use super::{
     api::{Api, ApiError},
     contents::{Contents, namespaced_name, spelling_of},
-    discovery::{self, Apis},
-    json::{items, name_of, text},
-    keep::{DECIDING_KINDS, KEPT_KINDS, Kept, Needs},
+    discovery::{self, Apis, SERVICE_CIDRS},
+    keep::{KEPT_KINDS, Kept, Needs, is_deciding},
     served::{Query, ServedKind},
 };
-use crate::admission::gatekeeper::CONSTRAINTS;
 
 /// `progress` is told the kind that is being read, and how many of its objects have come so far.
 pub fn take(api: &Api, progress: &dyn Fn(&str, usize)) -> Result<Contents, Box<dyn Error>> {
@@ -23,7 +21,7 @@ pub fn take(api: &Api, progress: &dyn Fn(&str, usize)) -> Result<Contents, Box<d
     survey.gates();
     survey.service_ranges(&apis)?;
     let needs = survey.deciding_kinds(&apis)?;
-    for kept in KEPT_KINDS.iter().filter(|kept| !DECIDING_KINDS.contains(&(kept.group, kept.kind))) {
+    for kept in KEPT_KINDS.iter().filter(|kept| !is_deciding((kept.group, kept.kind))) {
         if let Some(kind) = apis.find(kept.group, kept.kind) {
             survey.whole_kind(kind, &needs)?;
         }
@@ -53,26 +51,22 @@ impl Survey<'_> {
 
     /// Servers tell them from 1.33 on.
     fn service_ranges(&mut self, apis: &Apis) -> Result<(), ApiError> {
-        let Some(kind) = apis.find("networking.k8s.io", "ServiceCIDR") else { return Ok(()) };
-        let mut ranges = self.list(kind, &Query::default(), Some)?.unwrap_or_default();
-        ranges.sort_by_key(|range| (name_of(range) != "kubernetes", namespaced_name(range)));
-        let cidrs = ranges.iter().flat_map(|range| items(&range["spec"]["cidrs"]));
-        self.contents.header.service_cidrs = cidrs.map(|cidr| text(cidr).to_owned()).collect();
+        let Some(kind) = apis.find(SERVICE_CIDRS.0, SERVICE_CIDRS.1) else { return Ok(()) };
+        let ranges = self.list(kind, &Query::default(), Some)?.unwrap_or_default();
+        self.contents.header.service_cidrs = discovery::service_cidrs(ranges);
         Ok(())
     }
 
     /// They decide what is kept of each other too, so all are read before any is trimmed.
     fn deciding_kinds(&mut self, apis: &Apis) -> Result<Needs, ApiError> {
         let mut listed = Vec::new();
-        let constraints = apis.kinds.iter().filter(|it| it.group() == CONSTRAINTS).map(|it| (CONSTRAINTS, &*it.kind));
-        let kinds = DECIDING_KINDS.iter().copied().chain(BTreeSet::from_iter(constraints));
-        for kind in kinds.filter_map(|(group, kind)| apis.find(group, kind)) {
+        let names = BTreeSet::from_iter(apis.kinds.iter().map(|kind| (kind.group(), &*kind.kind)));
+        for kind in
+            names.into_iter().filter(|name| is_deciding(*name)).filter_map(|(group, kind)| apis.find(group, kind))
+        {
             listed.extend(self.list(kind, &Query::default(), Some)?.map(|objects| (kind, objects)));
         }
-        let needs = Needs::of(
-            |name| listed.iter().find(|(kind, _)| kind.kind == name).map_or(&[][..], |(_, all)| all),
-            |group| apis.kinds.iter().any(|kind| kind.group() == group),
-        );
+        let needs = Needs::of(&listed, &apis.kinds);
         for (kind, objects) in listed {
             let keep = |object| Some((namespaced_name(&object), needs.keep(kind, object)?));
             self.contents.add(kind, objects.into_iter().filter_map(keep).collect());

@@ -63,7 +63,7 @@ fn documents(kind: &str, KeptObjects { api_version, objects }: &KeptObjects) -> 
 }
 
 /// The items of a list do not say their type.
-fn typed(api_version: &str, kind: &str, mut object: Value) -> Value {
+pub(super) fn typed(api_version: &str, kind: &str, mut object: Value) -> Value {
     if let Value::Object(members) = &mut object {
         members.extend([("apiVersion".into(), api_version.into()), ("kind".into(), kind.into())]);
     }

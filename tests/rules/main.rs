@@ -11,6 +11,7 @@ mod example_requests;
 mod findings;
 mod gatekeeper;
 mod kinds_page;
+mod lost_quantities;
 mod permissions;
 mod policies;
 mod properties;

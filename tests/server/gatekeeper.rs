@@ -12,11 +12,16 @@ const PRIVATE: &str = "hunter2";
 
 #[tokio::test]
 async fn a_callers_policies_only_add_refusals() {
-    let config_map = |name, data| json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name}, "data": data});
+    let config_map =
+        |name, data| json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name}, "data": data});
     let synced = config(json!({"sync": {"syncOnly": [{"version": "v1", "kind": "ConfigMap"}]}}));
     let modes = constrained("Modes", "ConfigMap", r#"input.review.object.data.mode == "fast"; msg := "go slowly""#);
     let state = NamedTempFile::new().unwrap();
-    std::fs::write(&state, lines(&[&modes[..], &[synced.clone(), config_map("private", json!({"token": PRIVATE}))]].concat())).unwrap();
+    std::fs::write(
+        &state,
+        lines(&[&modes[..], &[synced.clone(), config_map("private", json!({"token": PRIVATE}))]].concat()),
+    )
+    .unwrap();
     let server = Server::start(&["--state", state.path().to_str().unwrap()]).await;
 
     let kinds = json!([{"groups": [""], "versions": ["v1"], "kinds": ["ConfigMap"]}]);

@@ -50,3 +50,28 @@ pub fn request(manifest: &str) -> Value {
 pub fn bundle(text: &str) -> Value {
     json!({"sources": [{"name": "all.yaml", "text": text}]})
 }
+
+/// The namespace `strict` refuses it.
+pub const HOST_POD: &str = "{apiVersion: v1, kind: Pod, metadata: {name: a, namespace: strict}, \
+                            spec: {hostPID: true, containers: [{name: a, image: a}]}}";
+
+/// A policy that denies every ConfigMap, and its binding.
+pub fn denying_policy(name: &str) -> String {
+    let head = |kind| format!("apiVersion: admissionregistration.k8s.io/v1\nkind: {kind}\nmetadata: {{name: {name}}}");
+    let rule = "{apiGroups: [''], apiVersions: [v1], resources: [configmaps], operations: [CREATE]}";
+    format!(
+        "{}\nspec: {{matchConstraints: {{resourceRules: [{rule}]}}, validations: [{{expression: 'false'}}]}}\n---\n\
+         {}\nspec: {{policyName: {name}, validationActions: [Deny]}}\n",
+        head("ValidatingAdmissionPolicy"),
+        head("ValidatingAdmissionPolicyBinding"),
+    )
+}
+
+/// A snapshot of a cluster that holds these documents.
+pub fn snapshot(release: &str, documents: &str) -> String {
+    let served = "served: {v1: ['*'], apps/v1: ['*']}";
+    format!(
+        "apiVersion: kubeverdict/v1\nkind: Snapshot\nkubernetesVersion: v{release}\n{served}\n---\n{documents}\n\
+         # The end of the snapshot.\n"
+    )
+}

@@ -1,6 +1,7 @@
 //! Request ids, logs, metrics and spans.
 
 use std::{
+    collections::BTreeSet,
     fs,
     process::Command,
     sync::{Arc, Mutex},
@@ -180,12 +181,12 @@ async fn metrics_count_calls_verdicts_and_errors_under_fixed_labels() {
 #[tokio::test]
 async fn the_dashboard_alerts_and_manual_name_only_real_metrics() {
     let authority = Authority::new();
-    let server = authority.serve(&["--state=examples/deployment.yaml", "--shadow-version=latest"]).await;
+    let server = authority.serve(&["--cluster=lab=examples/cluster.yaml", "--shadow-version=latest"]).await;
     let mut client = authority.connect(server.http_address, "h2", None).await.unwrap();
     client.post("/v1/validate", INVALID).await;
     let metrics = client.get("/metrics").await.into_body();
-    let name = Regex::new("kubeverdict_[a-z_]+").unwrap();
-    let names = |text| name.find_iter(text).map(|found| found.as_str()).collect::<std::collections::BTreeSet<_>>();
+    let [name, label] = ["kubeverdict_[a-z_]+", r#"(\w+)=""#].map(|pattern| Regex::new(pattern).unwrap());
+    let names = |text| name.find_iter(text).map(|found| found.as_str()).collect::<BTreeSet<_>>();
     let manual = include_str!("../../docs/operations.md");
     for text in [
         include_str!("../../deploy/grafana/dashboard.json"),
@@ -195,7 +196,15 @@ async fn the_dashboard_alerts_and_manual_name_only_real_metrics() {
         assert_eq!(names(text).difference(&names(&metrics)).collect::<Vec<_>>(), [&""; 0]);
     }
     for line in metrics.lines().filter(|line| line.starts_with("# TYPE")) {
-        assert!(names(line).is_subset(&names(manual)), "not documented: {line}");
+        let name = line.split(' ').nth(2).unwrap();
+        let row = manual.lines().find_map(|row| row.strip_prefix(&format!("| `{name}` |")));
+        let documented = row.unwrap_or_else(|| panic!("not documented: {name}")).split('|').next().unwrap();
+        let documented: BTreeSet<_> = documented.split('`').skip(1).step_by(2).collect();
+        let series = metrics
+            .lines()
+            .filter(|it| [format!("{name}{{"), format!("{name}_sum")].iter().any(|start| it.starts_with(start)));
+        let labels = series.flat_map(|it| label.captures_iter(it)).map(|found| found.get(1).unwrap().as_str());
+        assert_eq!(labels.collect::<BTreeSet<_>>(), documented, "the labels of {name}");
     }
 }
 

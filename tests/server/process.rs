@@ -9,6 +9,7 @@ use std::{
 };
 
 use rustix::process::{Pid, Signal, kill_process};
+use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 use tokio::net::TcpStream;
 
@@ -123,6 +124,23 @@ impl Server {
     pub async fn expect_metric(&self, series: &str, value: usize) {
         let line = format!("kubeverdict_{series} {value}");
         eventually(&line, async || self.metrics().await.lines().any(|found| found == line).then_some(())).await;
+    }
+
+    /// What `ListClusters` says of one.
+    pub async fn cluster(&self, name: &str) -> Value {
+        let answer = self.grpc().await.call("ListClusters", &json!({})).await.unwrap();
+        answer["clusters"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap().clone()
+    }
+
+    pub async fn expect_health(&self, cluster: &str, health: &str) {
+        let health = format!("CLUSTER_HEALTH_{health}");
+        eventually(&health, async || (self.cluster(cluster).await["health"] == health).then_some(())).await;
+    }
+
+    /// The verdict on a manifest for a cluster.
+    pub async fn verdict(&self, cluster: &str, manifest: &str) -> Result<Value, tonic::Status> {
+        let request = json!({"resource": {"manifest": manifest}, "options": {"clusterName": cluster}});
+        Ok(self.grpc().await.call("Validate", &request).await?["verdict"].take())
     }
 
     pub fn log(&self) -> String {

@@ -7,13 +7,11 @@ use tempfile::TempDir;
 
 use crate::{
     client::json_of,
-    manifests::{STRICT_NAMESPACE, bundle},
+    manifests::{HOST_POD, STRICT_NAMESPACE, bundle},
     process::{Server, eventually},
 };
 
 const WIDGET: &str = "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, size: 5}";
-const POD: &str = "{apiVersion: v1, kind: Pod, metadata: {name: a, namespace: strict}, \
-                   spec: {hostPID: true, containers: [{name: a, image: a}]}}";
 
 fn definition(largest: u8) -> String {
     format!(
@@ -75,9 +73,9 @@ async fn sighup_reloads_the_state_and_fails_no_call() {
     let (mut before, mut after) = (403, 200);
     for (times, state) in (1..=6).zip([lax_namespace(), STRICT_NAMESPACE.to_owned()].iter().cycle()) {
         fs::write(&file, state).unwrap();
-        assert_eq!(status_of(&server, POD).await, before);
+        assert_eq!(status_of(&server, HOST_POD).await, before);
         server.hang_up();
-        assert!([before, after].contains(&status_of(&server, POD).await));
+        assert!([before, after].contains(&status_of(&server, HOST_POD).await));
         server.expect_metric(r#"reloads_total{files="state",result="ok"}"#, times).await;
         (before, after) = (after, before);
     }
@@ -109,7 +107,7 @@ async fn under_fixed_state_no_call_replaces_a_definition_or_an_object() {
     let state = format!("--state={}", folder.path().display());
     for (flags, invalid) in [(&[&*state][..], 1), (&[&state, "--fixed-state=false"], 0)] {
         let server = Server::start(flags).await;
-        for (lax, object) in [(definition(9), WIDGET), (lax_namespace(), POD)] {
+        for (lax, object) in [(definition(9), WIDGET), (lax_namespace(), HOST_POD)] {
             let together = format!("{lax}\n---\n{object}");
             assert_eq!(status_of(&server, &together).await != 200, invalid == 1, "{together}");
             let mut request = bundle(object);

@@ -1,6 +1,7 @@
 //! The groups of rows. Each starts its own servers and writes its own files, so that it can run alone.
 
 mod apply;
+mod clusters;
 mod files;
 mod ghz;
 mod guard;
@@ -11,7 +12,7 @@ mod verdicts;
 mod webhooks;
 
 /// By the names that the command line takes. ghz is last, because its line is no row of the table.
-pub const GROUPS: [(&str, fn()); 11] = [
+pub const GROUPS: [(&str, fn()); 12] = [
     ("policies", policies::run),
     ("kyverno", kyverno::run),
     (webhooks::GATEKEEPER, webhooks::of_gatekeeper),
@@ -22,5 +23,6 @@ pub const GROUPS: [(&str, fn()); 11] = [
     ("releases", files::on_eight_releases),
     ("guard", guard::run),
     ("scale", scale::run),
+    ("clusters", clusters::run),
     ("ghz", ghz::run),
 ];

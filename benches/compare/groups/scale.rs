@@ -39,7 +39,7 @@ struct Scene {
 impl Scene {
     fn write(name: &str, count: usize, copies_of_policies: usize, namespaces: usize) -> Self {
         let folder = objects::scratch(&format!("scale/{name}"));
-        snapshot::write(&folder.join("cluster.yaml"), namespaces, copies_of_policies);
+        snapshot::write(&folder.join("cluster.yaml"), namespaces, copies_of_policies, DEFINITIONS);
         Self { expected: repository::write(&folder.join("repository"), count, namespaces), folder }
     }
 

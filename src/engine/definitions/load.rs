@@ -15,7 +15,6 @@ use crate::{
     },
     field::Path::Root,
     manifest::{Limits, Piece, Text},
-    model::Viewed,
     release::Release,
 };
 
@@ -29,7 +28,7 @@ pub fn load(source: &Source, limits: Limits, judged_by: Option<Release>) -> Resu
     for piece in Text::new(source.text).pieces(0).filter(may_hold_one) {
         // What goes wrong on this short way is met again on the long one, which knows the line.
         let line = snapshot::definition_in(piece).filter(|_| is_snapshot);
-        if let Some(Ok(versions)) = line.map(|json| stored::entries(json.into())) {
+        if let Some(Ok(versions)) = line.map(|json| stored::entries(snapshot::without_metadata(json))) {
             definitions.push(versions);
             continue;
         }
@@ -49,5 +48,5 @@ fn read(source: &Source, document: &Document, judged_by: Option<Release>) -> Res
     if let Some(release) = judged_by.filter(|_| !is_live(node)) {
         check_in_any_release(node, release).map_err(|error| document.fault(source, error.path, &error.detail))?;
     }
-    stored::entries(node.view().to_json().into()).map(Some).map_err(|why| document.fault(source, Root(""), &why))
+    stored::entries_of(node).map(Some).map_err(|why| document.fault(source, Root(""), &why))
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, de::IgnoredAny};
 use super::versions::{self, API_VERSION, Definition, ENTRY_BYTES};
 use crate::{
     custom::{Compiler, LazySchema, Schema},
-    engine::registry::Entry,
+    engine::{interner::Interner, registry::Entry, validator::Validator},
     field::Path::{self, Root},
     manifest::{Decode, Decoder, FieldValidation, Node},
     model::{
@@ -40,7 +40,16 @@ struct VersionOutline {
     others: Map<Json>,
 }
 
-/// The versions of a definition that is given as JSON. The error is a detail.
+/// By the text of a definition and the index of a version.
+static VALIDATORS: Interner<(Arc<str>, usize), dyn Validator> = Interner::new();
+
+/// The versions of a definition. Its metadata and status are left out, since they differ between clusters.
+pub fn entries_of(definition: &Node) -> Result<Vec<Entry>, String> {
+    let json_of = |key| definition.get(key).map_or_else(|| "null".to_owned(), |member| member.view().to_json());
+    entries(format!(r#"{{"apiVersion":{},"spec":{}}}"#, json_of("apiVersion"), json_of("spec")).into())
+}
+
+/// The same from JSON. The error is a detail. All engines that are given one text share its schemas.
 pub fn entries(json: Arc<str>) -> Result<Vec<Entry>, String> {
     let spec = outline(&json)?;
     let prunes = !spec.preserve_unknown_fields;
@@ -52,7 +61,11 @@ pub fn entries(json: Arc<str>) -> Result<Vec<Entry>, String> {
             compile(&Node::from(version), prunes, &mut Compiler::default(), target)
         })
     };
-    Ok(versions::entries(&spec, (0..spec.versions.len()).map(lazy)))
+    let mut entries = versions::entries(&spec, (0..spec.versions.len()).map(lazy));
+    for (index, entry) in entries.iter_mut().enumerate() {
+        VALIDATORS.share((json.clone(), index), &mut entry.validator);
+    }
+    Ok(entries)
 }
 
 /// The same for one call, whose memory must be known at its start.

@@ -4,6 +4,6 @@ mod excuses;
 mod ruling;
 mod write;
 
-pub(crate) use ruling::Ruling;
 pub(super) use ruling::in_any_cluster;
+pub(crate) use ruling::{Judgement, Ruling};
 pub(crate) use write::{Verb, Write};

@@ -7,6 +7,7 @@ use super::{
     write::{Verb, Write},
 };
 use crate::{
+    cluster::ObjectKey,
     engine::{
         calls::SingleCall,
         discovery::Discovery,
@@ -20,20 +21,68 @@ use crate::{
     field::{ErrorType, Errors, FieldError, Path::Root},
     manifest::{FieldValidation, Node, Origin, Value},
     model::group_of,
+    release::Release,
 };
 
 pub(crate) enum Ruling {
-    /// Invalid only if the server is sure to refuse it.
-    Judged(Box<Verdict>),
+    Judged(Box<Judgement>),
     /// The path is of no kind that is known to be served.
     UnknownKind,
     /// The server may read this body in a way that we do not.
     Unreadable,
 }
 
+pub(crate) struct Judgement {
+    /// Invalid only if the server is sure to refuse it.
+    pub verdict: Verdict,
+    /// The request needs the stored object, so a pass does not mean that the server accepts it.
+    pub is_partial: bool,
+    /// Errors that rest on a state which may have changed since it was read.
+    pub doubted: Vec<FieldError>,
+}
+
+impl Judgement {
+    fn settle(&mut self) {
+        if self.verdict.errors.is_empty() {
+            (self.verdict.outcome, self.verdict.omitted_errors) = (Outcome::Valid, 0);
+        } else {
+            self.verdict.outcome = Outcome::Invalid;
+        }
+    }
+}
+
 impl Engine {
-    /// Of the options, only the release is the caller's to choose.
-    pub(crate) fn judge_write(&self, write: &Write, body: &str, options: &Options) -> Result<Ruling, RequestError> {
+    /// `is_live` says that the state follows the cluster right now. Of the options, only the release counts.
+    pub(crate) fn judge_write(
+        &self,
+        (write, body): (&Write, &str),
+        options: &Options,
+        is_live: bool,
+    ) -> Result<Ruling, RequestError> {
+        let mut ruling = self.judge_by_state((write, body), options, is_live)?;
+        if let Ruling::Judged(judgement) = &mut ruling
+            && !(is_live || judgement.verdict.errors.is_empty())
+            && let Some(engine) = self.without_snapshot()
+        {
+            // The cluster may have been upgraded too.
+            let latest = Options { kubernetes_version: Release::LATEST.name().to_owned(), ..options.clone() };
+            let lasting = match engine.judge_by_state((write, body), &latest, false)? {
+                Ruling::Judged(again) => again.verdict.errors,
+                Ruling::UnknownKind | Ruling::Unreadable => Vec::new(),
+            };
+            let is_doubted = |error: &mut FieldError| !lasting.iter().any(|it| it.is_like(error));
+            judgement.doubted = judgement.verdict.errors.extract_if(.., is_doubted).collect();
+            judgement.settle();
+        }
+        Ok(ruling)
+    }
+
+    fn judge_by_state(
+        &self,
+        (write, body): (&Write, &str),
+        options: &Options,
+        is_live: bool,
+    ) -> Result<Ruling, RequestError> {
         let is_named = |entry: &&Entry| entry.plural == write.plural && entry.info.api_version == write.api_version;
         let Some(named) = self.registry.of_group(group_of(&write.api_version)).find(is_named) else {
             return Ok(Ruling::UnknownKind);
@@ -56,8 +105,17 @@ impl Engine {
             Err(RequestError::OverLimit(_)) => return Ok(Ruling::Unreadable),
             verdict => verdict?,
         };
+        let (group, kind) = (group_of(&write.api_version), &*entry.info.kind);
+        let key = ObjectKey { group, kind, namespace: &write.namespace, name: &write.name };
+        // A body that is no valid object by itself is more likely a part of one that was created a moment ago.
+        let is_whole = verdict.errors.iter().all(|error| !error.plugin.is_empty());
+        let is_create = match write.verb {
+            Verb::Create => true,
+            Verb::Apply => is_live && is_whole && !write.is_status && self.is_known_to_lack(key),
+            Verb::Replace => false,
+        };
         if let Ok(object) = &document.tree {
-            if write.verb == Verb::Create {
+            if is_create {
                 verdict.errors.retain(|error| !excuses::is_fleeting(error));
             } else {
                 verdict.operation = Operation::Update;
@@ -66,12 +124,9 @@ impl Engine {
             excuses::allow_for_webhooks(&mut verdict);
             verdict.errors.extend(off_path(discovery, entry, write, object));
         }
-        if verdict.errors.is_empty() {
-            (verdict.outcome, verdict.omitted_errors) = (Outcome::Valid, 0);
-        } else {
-            verdict.outcome = Outcome::Invalid;
-        }
-        Ok(Ruling::Judged(Box::new(verdict)))
+        let mut judgement = Box::new(Judgement { verdict, is_partial: !is_create, doubted: Vec::new() });
+        judgement.settle();
+        Ok(Ruling::Judged(judgement))
     }
 
     /// One object of the path's kind, or JSON that is broken for any reader.

@@ -95,7 +95,8 @@ impl Dependents {
         let (mut findings, mut charges) = (Findings::new(request.target()), Charges::default());
         let accepted = steps::admit(&call, &mut findings, &mut charges);
         self.notes.extend(findings.notes);
-        let unevaluated = findings.warnings.kept().iter().filter(|it| it.code == "unevaluated-rule" && !it.rule.is_empty());
+        let unevaluated =
+            findings.warnings.kept().iter().filter(|it| it.code == "unevaluated-rule" && !it.rule.is_empty());
         self.notes.extend(unevaluated.map(|it| format!("for a workload's {}, {}", dependent.kind, it.detail).into()));
         let Some(accepted) = accepted.filter(|_| self.exist || findings.errors.is_empty()) else {
             return self.warnings.extend(findings.errors.kept().iter().map(|error| refusal(dependent, error)));

@@ -8,6 +8,7 @@ mod assessment;
 mod context;
 mod dependents;
 mod entrance;
+mod lost_quantities;
 mod merging;
 mod scale;
 mod steps;

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::context::ResourceRequest;
+use super::{context::ResourceRequest, lost_quantities};
 use crate::{
     admission::{self, Charges, Subject},
     engine::validator::Decoded,
@@ -14,7 +14,10 @@ use crate::{
 /// Gives the object as it would be stored, if it is valid and anything needs it, and what it asks of quotas.
 pub fn admit<'a>(call: &ResourceRequest<'a>, findings: &mut Findings, charges: &mut Charges) -> Decoded<'a> {
     let ResourceRequest { request, admits, .. } = call;
-    let mut candidate = call.kind.decode(request, call.reading, findings)?;
+    let Some(mut candidate) = call.kind.decode(request, call.reading, findings) else {
+        lost_quantities::validate_the_rest(call, findings);
+        return None;
+    };
     if *admits {
         admission::mutate(request, &mut *candidate, findings);
     }

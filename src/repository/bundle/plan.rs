@@ -5,8 +5,8 @@ use std::{collections::HashSet, sync::Arc};
 use super::request::Bundle;
 use crate::{
     engine::{
-        Action, Allowance, DEFINITION_KIND, Definition, Discovery, Document, Engine, Form, Options, Plan, PlanJudge, RequestError, Sender,
-        Source, Step, Verdict, map_in_order,
+        Action, Allowance, DEFINITION_KIND, Definition, Discovery, Document, Engine, Form, Options, Plan, PlanJudge,
+        RequestError, Sender, Source, Step, Verdict, map_in_order,
     },
     interrupt::Interrupt,
     manifest::{Limits, Piece, Text},

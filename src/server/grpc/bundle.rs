@@ -1,5 +1,7 @@
 //! `ValidateBundle`, from its encoded request to its encoded answer.
 
+use std::mem;
+
 use bytes::Bytes;
 use prost::{
     Message,
@@ -37,7 +39,8 @@ pub fn judge(call: &Call, request: &Encoded<ValidateBundleRequest>) -> Result<En
         prune: request.prune,
         ..Bundle::new(&sources)
     };
-    let verdicts = call.judge_bundle(bundle, &request.options.unwrap_or_default().try_into()?)?;
+    let mut options = request.options.unwrap_or_default();
+    let verdicts = call.judge_bundle(&mem::take(&mut options.cluster_name), bundle, &options.try_into()?)?;
 
     // Messages in a row read as one, so each verdict is freed as soon as it is encoded.
     let summary = Some(proto::Summary::of(&verdicts));

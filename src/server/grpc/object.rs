@@ -1,5 +1,7 @@
 //! One object to its verdict, for `Validate`, `ValidateUpdate`, `ValidatePatch` and each item of `ValidateStream`.
 
+use std::{mem, slice};
+
 use bytes::Bytes;
 use prost::Message;
 use tonic::Status;
@@ -10,6 +12,7 @@ use crate::{
     server::{
         SMALL_MESSAGE_BYTES,
         call::{Call, uninterrupted},
+        clusters::Revision,
         failure::{deadline_exceeded, invalid_field, missing_field},
     },
 };
@@ -21,23 +24,30 @@ where
 {
     let len = request.bytes.len();
     if len <= SMALL_MESSAGE_BYTES {
-        let (question, engine): (Question, _) = (request.decode()?.try_into()?, call.state.engine.load());
-        if let Some(verdict) = question.answer_if_quick(&engine)? {
-            return deliver(call, &engine, &question, verdict);
+        let question: Question = request.decode()?.try_into()?;
+        let revision = call.state.clusters.named(&question.cluster)?.revision()?;
+        if let Some(verdict) = question.answer_if_quick(&revision.engine)? {
+            return deliver(call, &revision, &question, verdict);
         }
     }
     let job = move |call: &Call| {
-        let (question, engine): (Question, _) = (request.decode()?.try_into()?, call.state.engine.load());
-        deliver(call, &engine, &question, uninterrupted(question.answer(&engine, &question.options))?)
+        let question: Question = request.decode()?.try_into()?;
+        let revision = call.state.clusters.named(&question.cluster)?.revision()?;
+        deliver(call, &revision, &question, uninterrupted(question.answer(&revision.engine, &question.options))?)
     };
     // Boxed, so that the quick calls do not carry the state of the slow ones.
     let job = Box::pin(tokio::time::timeout_at(call.deadline.into(), call.offload(len, job)));
     job.await.unwrap_or_else(|_| Err(deadline_exceeded()))
 }
 
-fn deliver(call: &Call, engine: &Engine, question: &Question, verdict: Verdict) -> Result<proto::Verdict, Status> {
-    let again = |shadow: &Options| Ok(vec![question.answer(engine, shadow)?.outcome]);
-    call.record(std::slice::from_ref(&verdict), &question.options, again)?;
+fn deliver(
+    call: &Call,
+    revision: &Revision,
+    question: &Question,
+    mut verdict: Verdict,
+) -> Result<proto::Verdict, Status> {
+    let again = |shadow: &Options| Ok(vec![question.answer(&revision.engine, shadow)?.outcome]);
+    call.record(revision, slice::from_mut(&mut verdict), &question.options, again)?;
     let verdict = proto::Verdict::from(verdict);
     call.permit.hold(verdict.encoded_len())?;
     Ok(verdict)
@@ -51,6 +61,7 @@ pub struct Question {
     old: Option<Bytes>,
     subresource: String,
     options: Options,
+    cluster: String,
 }
 
 impl Question {
@@ -64,7 +75,9 @@ impl Question {
         if old.is_none() && !subresource.is_empty() {
             return Err(invalid_field("subresource", "subresource: only an update has one; set old_resource too"));
         }
-        Ok(Self { object, patch: None, old, subresource, options: options.unwrap_or_default().try_into()? })
+        let mut options = options.unwrap_or_default();
+        let cluster = mem::take(&mut options.cluster_name);
+        Ok(Self { object, patch: None, old, subresource, options: options.try_into()?, cluster })
     }
 
     fn answer(&self, engine: &Engine, options: &Options) -> Result<Verdict, RequestError> {

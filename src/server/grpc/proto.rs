@@ -38,6 +38,7 @@ impl TryFrom<Options> for crate::Options {
             apply,
             field_manager,
             force_conflicts,
+            cluster_name: _,
         } = options;
         let User { name, groups } = user.unwrap_or_default();
         let field_validation = match FieldValidation::try_from(field_validation) {
@@ -99,6 +100,7 @@ impl From<crate::Verdict> for Verdict {
             status,
             normalized: verdict.normalized.unwrap_or_default(),
             cluster: verdict.cluster,
+            state_revision: verdict.state_revision,
             deployed_by: verdict.deployed_by.into_iter().map(ObjectReference::from).collect(),
         }
     }

@@ -6,7 +6,13 @@ use prost::Message;
 use tonic::{Request, Response, Status, Streaming};
 
 use super::{bundle, codec::Encoded, object, proto::*, stream};
-use crate::server::{Shared, call::Call, failure::internal_error};
+use crate::server::{
+    Shared,
+    call::Call,
+    clusters::{self, Health},
+    failure::internal_error,
+    metrics::StateOrigin,
+};
 
 pub struct Validation(pub Shared);
 
@@ -67,7 +73,40 @@ impl ValidationService for Validation {
         Ok(Response::new(stream::answers(call, items).boxed()))
     }
 
-    async fn list_kinds(&self, _: Request<Encoded<ListKindsRequest>>) -> Reply<ListKindsResponse> {
-        reply(&ListKindsResponse { kinds: self.0.engine.load().kinds().map(Kind::from).collect() })
+    async fn list_kinds(&self, request: Request<Encoded<ListKindsRequest>>) -> Reply<ListKindsResponse> {
+        let (_, request) = self.receive(request).await?;
+        let revision = self.0.clusters.named(&request.decode()?.cluster_name)?.revision()?;
+        reply(&ListKindsResponse { kinds: revision.engine.kinds().map(Kind::from).collect() })
+    }
+
+    async fn list_clusters(&self, _: Request<Encoded<ListClustersRequest>>) -> Reply<ListClustersResponse> {
+        reply(&ListClustersResponse { clusters: self.0.clusters.all().map(describe).collect() })
+    }
+}
+
+fn describe(cluster: &clusters::Cluster) -> ClusterInfo {
+    let source = match cluster.origin {
+        None => StateSource::Unspecified,
+        Some(StateOrigin::Files) => StateSource::Files,
+        Some(StateOrigin::Watch) => StateSource::Watch,
+    };
+    let health = match cluster.health() {
+        Health::Current => ClusterHealth::Current,
+        Health::Stale => ClusterHealth::Stale,
+        Health::Unavailable => ClusterHealth::Unavailable,
+    };
+    let unread = ClusterInfo {
+        name: cluster.name.to_owned(),
+        source: source.into(),
+        health: health.into(),
+        ..Default::default()
+    };
+    let Ok(revision) = cluster.revision() else { return unread };
+    ClusterInfo {
+        kubernetes_version: revision.engine.default_release.name().to_owned(),
+        state_revision: revision.number,
+        state_age_seconds: cluster.age().as_secs().try_into().unwrap_or(u32::MAX),
+        unreadable_kinds: revision.engine.unreadable_kinds().cloned().collect(),
+        ..unread
     }
 }

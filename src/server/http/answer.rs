@@ -104,6 +104,7 @@ pub fn kubernetes_failure(refusal: &tonic::Status) -> (StatusCode, String) {
             (StatusCode::TOO_MANY_REQUESTS, "TooManyRequests")
         }
         Code::ResourceExhausted => (StatusCode::PAYLOAD_TOO_LARGE, "RequestEntityTooLarge"),
+        Code::Unavailable => (StatusCode::SERVICE_UNAVAILABLE, "ServiceUnavailable"),
         Code::DeadlineExceeded => (StatusCode::GATEWAY_TIMEOUT, "Timeout"),
         _ => (StatusCode::INTERNAL_SERVER_ERROR, "InternalError"),
     };

@@ -18,7 +18,9 @@ use tonic::Status;
 use tower::{Service, service_fn};
 
 use super::{
-    Shared, layers,
+    Shared,
+    clusters::Cluster,
+    layers,
     method::{Method, RPC_PREFIX},
     net::{PortService, RequestBody},
     response::{JSON, PLAIN_TEXT, respond},
@@ -36,8 +38,8 @@ pub fn routes(state: Shared) -> impl PortService {
             Method::Guard => guard::guard(state, request).await,
             Method::AdmissionReview => review::review(state, request).await,
             _ => Err(Status::not_found(
-                "the paths are /v1/validate, /v1/guard, /v1/admission-review, /healthz, /readyz, /metrics, \
-                 /openapi.json and those that it lists",
+                "the paths are /v1/validate, /v1/guard, /v1/admission-review, the same under /v1/clusters/NAME, \
+                 /healthz, /readyz, /metrics, /openapi.json and those that it lists",
             )),
         };
         Ok::<_, Infallible>(answer.unwrap_or_else(Status::into_http))
@@ -48,8 +50,11 @@ pub fn routes(state: Shared) -> impl PortService {
         let answer = match request.uri().path() {
             "/healthz" => respond(StatusCode::OK, PLAIN_TEXT, "ok\n"),
             "/readyz" if state.lifecycle.is_ready() => respond(StatusCode::OK, PLAIN_TEXT, "ok\n"),
-            "/readyz" => respond(StatusCode::SERVICE_UNAVAILABLE, PLAIN_TEXT, "draining\n"),
-            "/metrics" => respond(StatusCode::OK, PROMETHEUS_TEXT, state.metrics.render(&state.load)),
+            "/readyz" => respond(StatusCode::SERVICE_UNAVAILABLE, PLAIN_TEXT, "starting or draining\n"),
+            "/metrics" => {
+                state.clusters.all().for_each(Cluster::measure);
+                respond(StatusCode::OK, PROMETHEUS_TEXT, state.metrics.render(&state.load))
+            }
             "/openapi.json" => respond(StatusCode::OK, JSON, openapi::DOCUMENT.as_str()),
             path => {
                 let form: FailureForm =

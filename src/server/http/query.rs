@@ -1,18 +1,29 @@
 //! `Options` from a query string, under their JSON names.
 
-use std::str::FromStr;
+use std::{borrow::Cow, str::FromStr};
 
-use crate::{Apply, FieldValidation, Options, RequestError};
+use http::Uri;
 
-const NAMES: &str = "kubernetesVersion, namespace, fieldValidation, returnNormalized, skipUnknownKinds, \
+use crate::{Apply, FieldValidation, Options, RequestError, server::method::cluster_and_route};
+
+const CLUSTER_NAME: &str = "clusterName";
+
+const NAMES: &str = "clusterName, kubernetesVersion, namespace, fieldValidation, returnNormalized, skipUnknownKinds, \
                      featureGates, admission, stateIsComplete, user.name, user.groups, apply, fieldManager, \
                      forceConflicts, \
                      cluster.denyPrivileged, cluster.serviceCidrs, cluster.nodePortRange, cluster.usedClusterIps and \
                      cluster.usedNodePorts";
 
+/// The cluster that a request names in its path, or else in its query. Empty if it names none.
+pub fn cluster_name(uri: &Uri) -> Cow<'_, str> {
+    let in_path = cluster_and_route(uri.path()).map(|(name, _)| name).filter(|name| !name.is_empty());
+    let in_query = || form_urlencoded::parse(uri.query()?.as_bytes()).find(|(name, _)| name == CLUSTER_NAME);
+    in_path.map(Cow::from).or_else(|| Some(in_query()?.1)).unwrap_or_default()
+}
+
 pub fn options(query: &str) -> Result<Options, RequestError> {
     let mut options = Options::default();
-    for (name, value) in form_urlencoded::parse(query.as_bytes()) {
+    for (name, value) in form_urlencoded::parse(query.as_bytes()).filter(|(name, _)| name != CLUSTER_NAME) {
         set(&mut options, &name, &value)
             .map_err(|why| RequestError::invalid(format_args!("the query parameter \"{name:.40}\": {why}")))?;
     }

@@ -27,13 +27,14 @@ pub async fn validate(state: Shared, request: Request<RequestBody>) -> Result<Re
     let (mut head, body) = request.into_parts();
     let call = Call::new(state, &mut head.extensions)?;
     let options = query::options(head.uri.query().unwrap_or_default())?;
+    let cluster = query::cluster_name(&head.uri).into_owned();
     let is_gzip = is_gzip(&head.headers).ok_or_else(|| invalid_request(UNKNOWN_ENCODING))?;
     let body = receive(&call, body).await?.into();
     let body = if is_gzip { gzip::inflate(&call, body).await? } else { body };
-    call.offload(body.len(), move |call| judge(call, &body, &options)).await
+    call.offload(body.len(), move |call| judge(call, &cluster, &body, &options)).await
 }
 
-fn judge(call: &Call, body: &[u8], options: &Options) -> Result<Response<Body>, Status> {
+fn judge(call: &Call, cluster: &str, body: &[u8], options: &Options) -> Result<Response<Body>, Status> {
     if body.starts_with(KUBERNETES_PROTOBUF) {
         return Err(unsupported("the body is protobuf; send JSON or YAML, or have the gateway ask /v1/guard"));
     }
@@ -41,7 +42,7 @@ fn judge(call: &Call, body: &[u8], options: &Options) -> Result<Response<Body>, 
     if is_garbled {
         return Err(invalid_request("the body is neither UTF-8 nor UTF-16 with a byte-order mark"));
     }
-    let verdicts = call.judge_bundle(Bundle::new(&[Source { name: "", text: &text }]), options)?;
+    let verdicts = call.judge_bundle(cluster, Bundle::new(&[Source { name: "", text: &text }]), options)?;
     if verdicts.is_empty() {
         // A gateway that fails to forward the body must not be told that all is well.
         return Err(invalid_request("the body holds no object; send JSON or YAML"));

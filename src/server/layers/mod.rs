@@ -28,7 +28,7 @@ pub type Stack<S> = Trace<Measure<Shed<Timeout<CatchPanic<S>>>>>;
 pub fn stack<S>(state: Shared, handlers: S) -> Stack<S> {
     ServiceBuilder::new()
         // A request id and a span, for refused calls too.
-        .layer(layer_fn(|inner| Trace { inner }))
+        .layer(layer_fn(|inner| Trace { inner, logs_decisions: state.decisions.is_some() }))
         // Counts and times every call, whichever layer answers it.
         .layer(layer_fn(|inner| Measure { inner, state }))
         // Refuses a call past the bound before any of its body is read.

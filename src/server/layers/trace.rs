@@ -1,28 +1,30 @@
 //! Gives each call an `x-request-id` and a span. The span costs nothing unless it is logged or exported.
 
-use std::task::{Context, Poll};
+use std::{
+    sync::Arc,
+    task::{Context, Poll},
+};
 
 use http::{HeaderMap, HeaderName, HeaderValue, Request, Response};
 use http_body::Body;
-use opentelemetry::{
-    propagation::{Extractor, TextMapPropagator},
-    trace::{Status as SpanStatus, TraceContextExt},
-};
-use opentelemetry_sdk::propagation::TraceContextPropagator;
+use opentelemetry::trace::Status as SpanStatus;
 use tonic::Code;
 use tower::Service;
 use tracing::{Span, debug, debug_span, error, field::Empty};
 use tracing_opentelemetry::OpenTelemetrySpanExt;
 
 use super::{Watched, Watcher};
-use crate::server::method::{Method, code_name, has_grpc_media_type};
+use crate::server::{
+    caller::{self, Caller, continue_trace, header_in, is_request_id},
+    method::{Method, code_name, has_grpc_media_type},
+};
 
-static REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
-const MAX_REQUEST_ID_BYTES: usize = 128;
+static REQUEST_ID: HeaderName = HeaderName::from_static(caller::REQUEST_ID);
 
 #[derive(Clone)]
 pub struct Trace<S> {
     pub(super) inner: S,
+    pub(super) logs_decisions: bool,
 }
 
 impl<S: Service<Request<In>, Response = Response<Out>>, In, Out: Body> Service<Request<In>> for Trace<S> {
@@ -35,22 +37,33 @@ impl<S: Service<Request<In>, Response = Response<Out>>, In, Out: Body> Service<R
     }
 
     fn call(&mut self, mut request: Request<In>) -> Self::Future {
-        let id = request.headers().get(&REQUEST_ID).filter(|id| is_usable(id)).cloned().unwrap_or_else(new_id);
-        let method = || Method::of(request.uri().path()).name();
+        let id = request.headers().get(&REQUEST_ID).filter(|id| is_request_id(id.as_bytes()));
+        let (id, method) = (id.cloned().unwrap_or_else(new_id), || Method::of(request.uri().path()));
         let mut is_grpc = false;
         let span = debug_span!(
             "call",
-            otel.name = method(),
+            otel.name = method().name(),
             otel.kind = "server",
-            method = method(),
-            request_id = id.to_str().ok(),
+            method = method().name(),
+            request_id = Empty,
             trace_id = Empty,
+            cluster = Empty,
+            state_revision = Empty,
             kind = Empty,
             outcome = Empty,
             code = Empty,
         );
+        let caller = self.logs_decisions.then(|| {
+            let mut caller = Caller::new(method().name(), id.to_str().unwrap_or_default());
+            caller.read(&|name| header_in(request.headers(), name));
+            Arc::new(caller)
+        });
         if !span.is_disabled() {
-            continue_trace(&span, request.headers());
+            // Envoy's messages hold the ids of the request that they are about.
+            if !matches!(method(), Method::EnvoyCheck | Method::EnvoyProcess) {
+                span.record("request_id", id.to_str().ok());
+            }
+            continue_trace(&span, &|name| header_in(request.headers(), name));
             if let Some((service, method)) = Method::of(request.uri().path()).rpc() {
                 is_grpc = has_grpc_media_type(request.headers());
                 let system = if is_grpc { "grpc" } else { "connect_rpc" };
@@ -60,12 +73,11 @@ impl<S: Service<Request<In>, Response = Response<Out>>, In, Out: Body> Service<R
             }
             request.extensions_mut().insert(span.clone());
         }
+        if let Some(caller) = caller {
+            request.extensions_mut().insert(caller);
+        }
         Watched::new(self.inner.call(request), Traced { id, span, is_grpc })
     }
-}
-
-fn is_usable(id: &HeaderValue) -> bool {
-    (1..=MAX_REQUEST_ID_BYTES).contains(&id.len()) && id.as_bytes().iter().all(u8::is_ascii_graphic)
 }
 
 /// 64 random bits tell calls apart; they need not be hard to guess.
@@ -73,28 +85,6 @@ fn new_id() -> HeaderValue {
     let bits = fastrand::u64(..);
     let digits: [u8; 16] = std::array::from_fn(|index| b"0123456789abcdef"[(bits >> (4 * index)) as usize & 15]);
     HeaderValue::from_bytes(&digits).unwrap_or(HeaderValue::from_static("0"))
-}
-
-/// Makes the span a child of the caller's W3C `traceparent`.
-fn continue_trace(span: &Span, headers: &HeaderMap) {
-    let parent = TraceContextPropagator::new().extract(&Headers(headers));
-    if parent.has_active_span() {
-        span.record("trace_id", tracing::field::display(parent.span().span_context().trace_id()));
-        // This fails only when spans are not exported.
-        span.set_parent(parent).ok();
-    }
-}
-
-struct Headers<'a>(&'a HeaderMap);
-
-impl Extractor for Headers<'_> {
-    fn get(&self, name: &str) -> Option<&str> {
-        self.0.get(name)?.to_str().ok()
-    }
-
-    fn keys(&self) -> Vec<&str> {
-        self.0.keys().map(HeaderName::as_str).collect()
-    }
 }
 
 pub struct Traced {

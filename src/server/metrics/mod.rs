@@ -1,20 +1,22 @@
 //! Prometheus metrics. Each series is looked up once, and no label takes a value that a caller made up.
 
 mod batch;
+mod clusters;
 mod files;
 
 use std::{
-    sync::{Arc, OnceLock},
-    time::{Duration, SystemTime},
+    sync::{Arc, Mutex, OnceLock},
+    time::Duration,
 };
 
-use arc_swap::{ArcSwap, ArcSwapOption};
+use arc_swap::ArcSwap;
 use clap::ValueEnum;
 use foldhash::HashMap;
 use metrics::{Counter, Histogram, counter, describe_counter, describe_gauge, describe_histogram, gauge, histogram};
 use metrics_exporter_prometheus::{BuildError, PrometheusBuilder, PrometheusHandle};
 use tonic::Code;
 
+pub use clusters::{ClusterMetrics, StateOrigin, Tally};
 pub use files::{Reloads, set_certificate_expiry};
 
 use super::{
@@ -22,7 +24,7 @@ use super::{
     method::{CODE_NAMES, Method, code_name},
     shedding::Load,
 };
-use crate::{Engine, ErrorType, Outcome, Release, Verdict};
+use crate::{Engine, ErrorType, Release, Verdict};
 use batch::{Batches, Sample};
 
 const CALLS: &str = "kubeverdict_calls_total";
@@ -36,6 +38,7 @@ const UNJUDGED: &str = "kubeverdict_unjudged_total";
 const SHADOW_REFUSALS: &str = "kubeverdict_shadow_refusals_total";
 const PANICS: &str = "kubeverdict_panics_total";
 const DROPPED_LOG_LINES: &str = "kubeverdict_dropped_log_lines_total";
+const DROPPED_DECISIONS: &str = "kubeverdict_dropped_decisions_total";
 const BUILD_INFO: &str = "kubeverdict_build_info";
 
 const DURATION_BUCKETS: [f64; 19] = [
@@ -56,7 +59,8 @@ pub struct Metrics {
     /// It only grows: a series outlives the definition of its kind.
     kinds: ArcSwap<HashMap<&'static str, &'static OfKind>>,
     other_kinds: OfKind,
-    state_written: ArcSwapOption<SystemTime>,
+    /// Held while kinds are added, which several clusters may do at once.
+    adding_kinds: Mutex<()>,
     unjudged: Vec<Counter>,
     field_errors: [OnceLock<Counter>; ErrorType::Syntax as usize + 1],
     pub shed_calls: Counter,
@@ -64,11 +68,12 @@ pub struct Metrics {
     pub shed_connections: Counter,
     pub panics: Counter,
     pub dropped_log_lines: Counter,
+    pub dropped_decisions: Counter,
 }
 
 struct OfKind {
     label: &'static str,
-    by_outcome: [OnceLock<Counter>; 3],
+    by_outcome: [OnceLock<Counter>; Tally::COUNT],
 }
 
 impl Metrics {
@@ -85,9 +90,11 @@ impl Metrics {
         describe_counter!(SHADOW_REFUSALS, "Accepted objects that --shadow-version would refuse, by kind.");
         describe_counter!(PANICS, "Panics. Each cost one call or stream item.");
         describe_counter!(DROPPED_LOG_LINES, "Lines of the log that standard error did not take in time.");
+        describe_counter!(DROPPED_DECISIONS, "Lines that the file of --decision-log did not take in time.");
         describe_gauge!(BUILD_INFO, "Always 1, with the version of the program as a label.");
         gauge!(BUILD_INFO, "version" => env!("CARGO_PKG_VERSION")).set(1);
         files::describe();
+        clusters::describe();
         if let Some(release) = shadow_version {
             shadow_refusals(release, OTHER_KIND).increment(0);
         }
@@ -100,7 +107,7 @@ impl Metrics {
             durations: Method::ALL.map(|method| histogram!(CALL_DURATION, "method" => method.name())),
             kinds: ArcSwap::default(),
             other_kinds: OfKind { label: OTHER_KIND, by_outcome: Default::default() },
-            state_written: ArcSwapOption::empty(),
+            adding_kinds: Mutex::default(),
             unjudged: Unjudged::value_variants().iter().map(unjudged).collect(),
             field_errors: Default::default(),
             shed_calls: counter!(SHED, "limit" => "calls"),
@@ -108,6 +115,7 @@ impl Metrics {
             shed_connections: counter!(SHED, "limit" => "connections"),
             panics: counter!(PANICS),
             dropped_log_lines: counter!(DROPPED_LOG_LINES),
+            dropped_decisions: counter!(DROPPED_DECISIONS),
         };
         for method in Method::ALL {
             for code in ALERTED_CODES {
@@ -117,8 +125,9 @@ impl Metrics {
         Ok(metrics)
     }
 
-    /// Takes in the kinds of an engine that is about to serve, and when its state was written.
-    pub fn describe_engine(&self, engine: &Engine, state_written: Option<SystemTime>) {
+    /// Takes in the kinds of an engine that is about to serve.
+    pub fn add_kinds(&self, engine: &Engine) {
+        let _turn = self.adding_kinds.lock();
         let mut kinds = HashMap::clone(&self.kinds.load());
         for info in engine.kinds() {
             if !kinds.contains_key(info.kind.as_str()) {
@@ -127,7 +136,6 @@ impl Metrics {
             }
         }
         self.kinds.store(Arc::new(kinds));
-        self.state_written.store(state_written.map(Arc::new));
     }
 
     fn of_kind(&'static self, verdict: &Verdict) -> &'static OfKind {
@@ -152,19 +160,33 @@ impl Metrics {
             .add([Sample::Count(self.calls(method, code)), Sample::Time(&self.durations[method as usize], duration)]);
     }
 
-    /// Counts a verdict and its errors, and returns its `kind` and `outcome` labels.
-    pub fn count_verdict(&'static self, verdict: &Verdict) -> (&'static str, &'static str) {
+    /// Counts a verdict and its errors, and returns its `kind` label.
+    pub fn count_verdict(
+        &'static self,
+        cluster: &'static ClusterMetrics,
+        verdict: &Verdict,
+        tally: Tally,
+    ) -> &'static str {
         let &OfKind { label: kind, ref by_outcome } = self.of_kind(verdict);
-        let outcome = match verdict.outcome {
-            Outcome::Valid => "valid",
-            Outcome::Invalid => "invalid",
-            Outcome::Skipped => "skipped",
-        };
-        let verdicts = by_outcome[verdict.outcome as usize]
-            .get_or_init(|| counter!(VERDICTS, "kind" => kind, "outcome" => outcome));
+        let verdicts =
+            by_outcome[tally as usize].get_or_init(|| counter!(VERDICTS, "kind" => kind, "outcome" => tally.label()));
         let errors = verdict.errors.iter().map(|error| self.field_errors(error.error_type));
-        self.batches.add(errors.chain([verdicts]).map(Sample::Count));
-        (kind, outcome)
+        self.batches.add(errors.chain([verdicts, cluster.verdicts(tally)]).map(Sample::Count));
+        kind
+    }
+
+    /// `plugin` is empty for validation. `rule` must not be a name that a caller made up.
+    pub fn count_refusal(
+        &self,
+        cluster: &'static ClusterMetrics,
+        (plugin, rule): (&'static str, &str),
+        is_waived: bool,
+    ) {
+        if plugin.is_empty() && rule.is_empty() && !is_waived {
+            self.batches.add([Sample::Count(&cluster.invalid)]);
+        } else {
+            cluster.count_refusal(plugin, rule, is_waived);
+        }
     }
 
     fn field_errors(&self, error_type: ErrorType) -> &Counter {
@@ -177,9 +199,6 @@ impl Metrics {
         self.batches.flush();
         gauge!(CALLS_IN_FLIGHT).set(load.calls() as f64);
         gauge!(BYTES_IN_FLIGHT).set(load.bytes() as f64);
-        if let Some(written) = &*self.state_written.load() {
-            gauge!(files::STATE_AGE).set(written.elapsed().unwrap_or_default().as_secs() as f64);
-        }
         self.exporter.render()
     }
 

@@ -13,16 +13,17 @@ use std::{
 
 use tracing::{error, info};
 
-pub use stamp::Stamp;
-
 use super::{StartError, metrics::Reloads, net::STACK_BYTES};
+use stamp::Stamp;
 
 /// Files that are read together, and take effect only if all of them are good.
 pub struct FileSet {
     /// Its name in the log and the metrics.
     name: &'static str,
+    cluster: Option<&'static str>,
     paths: Vec<PathBuf>,
     load: Box<dyn Fn() -> Result<(), StartError> + Send>,
+    on_failure: Box<dyn Fn() + Send>,
     /// From just before the last attempt to load them.
     tried: Stamp,
     seen: Stamp,
@@ -30,15 +31,23 @@ pub struct FileSet {
 }
 
 impl FileSet {
-    /// Loads them for the first time.
-    pub fn load(
+    pub fn new(
         name: &'static str,
+        cluster: Option<&'static str>,
         paths: Vec<PathBuf>,
         load: impl Fn() -> Result<(), StartError> + Send + 'static,
-    ) -> Result<Self, StartError> {
-        let stamp = Stamp::of(&paths);
-        load()?;
-        Ok(Self { name, paths, load: Box::new(load), tried: stamp, seen: stamp, metrics: Reloads::of(name) })
+    ) -> Self {
+        let (stamp, metrics) = (Stamp::of(&paths), Reloads::of(name, cluster));
+        let (load, on_failure) = (Box::new(load), Box::new(|| ()));
+        Self { name, cluster, paths, load, on_failure, tried: stamp, seen: stamp, metrics }
+    }
+
+    pub fn on_failure(self, on_failure: impl Fn() + Send + 'static) -> Self {
+        Self { on_failure: Box::new(on_failure), ..self }
+    }
+
+    pub fn load_first(&self) -> Result<(), StartError> {
+        (self.load)()
     }
 
     /// A change counts once it has stood for one interval, so that a file is not read while it is written.
@@ -47,11 +56,15 @@ impl FileSet {
         if is_asked || (self.seen == earlier && self.seen != self.tried) {
             self.tried = self.seen;
             let result = self.reload();
-            self.metrics.count(result.is_ok());
-            match result {
-                Ok(()) => info!(files = self.name, "reloaded"),
-                Err(why) => error!(files = self.name, why = why.to_string(), "not reloaded; the last good files hold"),
+            let (files, cluster) = (self.name, self.cluster);
+            match &result {
+                Ok(()) => info!(files, cluster, "reloaded"),
+                Err(why) => {
+                    (self.on_failure)();
+                    error!(files, cluster, why = why.to_string(), "not reloaded; the last good files hold");
+                }
             }
+            self.metrics.count(result.is_ok());
         }
     }
 

@@ -16,12 +16,12 @@ use tracing::{level_filters::LevelFilter, warn};
 use tracing_subscriber::{Layer, filter::Targets, layer::SubscriberExt};
 
 use super::{StartError, config::LogFormat};
-use lines::LineQueue;
+pub use lines::LineQueue;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 
 /// How long a dead collector may hold up the exit, and so may a log that nobody reads.
-const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
+pub const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Dropping it sends the spans and writes the lines that are still queued.
 pub struct Telemetry {

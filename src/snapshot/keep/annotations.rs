@@ -36,6 +36,12 @@ impl NamedAnnotations {
         }
     }
 
+    /// Nothing where no policy reads annotations, so that it does not matter which are kept.
+    #[cfg(feature = "server")]
+    pub fn text_if_any_is_read(&self) -> Option<&str> {
+        self.0.contains("annotations").then_some(&self.0)
+    }
+
     pub fn drop_others(&self, object: &mut Value) {
         let Some(Value::Object(metadata)) = object.get_mut("metadata") else { return };
         let Some(Value::Object(mut annotations)) = metadata.remove("annotations") else { return };

@@ -24,12 +24,12 @@ const VOLATILE: [&str; 5] = ["creationTimestamp", "generation", "managedFields",
 pub struct InventoryKeys(pub BTreeMap<String, BTreeSet<String>>);
 
 impl InventoryKeys {
-    pub fn of<'a>(listed: &impl Fn(&str) -> &'a [Value]) -> Self {
+    pub fn of<'a>(listed: &impl Fn(&str) -> &'a [Value], constraints_of: impl Fn(&str) -> &'a [Value]) -> Self {
         let configuration = Vec::from_iter([CONFIG.1, SYNC_SET.1].into_iter().flat_map(listed).map(Node::from));
         let mut by_kind = BTreeMap::<_, BTreeSet<_>>::new();
         for template in listed(TEMPLATE.1) {
             for (kind, mut keys) in gatekeeper::keys_read_by_kind(&template.into(), &configuration) {
-                let constraints = listed(text(&template["spec"]["crd"]["spec"]["names"]["kind"]));
+                let constraints = constraints_of(text(&template["spec"]["crd"]["spec"]["names"]["kind"]));
                 constraints.iter().for_each(|constraint| add_texts(&constraint["spec"]["parameters"], &mut keys));
                 by_kind.entry(kind).or_default().append(&mut keys);
             }

@@ -1,6 +1,8 @@
 //! From an object as the server lists it to what is kept of it. There is no I/O here.
 
 mod annotations;
+#[cfg(feature = "server")]
+mod bearing;
 mod definition;
 mod fields;
 mod inventory;
@@ -18,7 +20,7 @@ use super::{
     json::{items, members, name_of, namespace_of, text},
     served::{Query, ServedKind},
 };
-use crate::admission::gatekeeper::{CONFIG, SYNC_SET, TEMPLATE};
+use crate::admission::gatekeeper::{CONFIG, CONSTRAINTS, SYNC_SET, TEMPLATE};
 use annotations::NamedAnnotations;
 use inventory::InventoryKeys;
 use kinds::{ADMISSION, KeptKind, KeptPart, RBAC};
@@ -27,8 +29,7 @@ use parameters::{POLICIES, ParameterChoices};
 
 const WEBHOOKS: [&str; 2] = ["ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"];
 
-/// The groups and kinds from whose objects the [`Needs`] follow, beside Gatekeeper's constraints.
-pub const DECIDING_KINDS: &[(&str, &str)] = &[
+const DECIDING_KINDS: &[(&str, &str)] = &[
     (ADMISSION, "ValidatingAdmissionPolicy"),
     (ADMISSION, "ValidatingAdmissionPolicyBinding"),
     (ADMISSION, "MutatingAdmissionPolicy"),
@@ -47,6 +48,14 @@ pub const DECIDING_KINDS: &[(&str, &str)] = &[
     CONFIG,
     SYNC_SET,
 ];
+
+/// Whether the [`Needs`] follow from the objects of a group and kind.
+pub fn is_deciding(name: (&str, &str)) -> bool {
+    name.0 == CONSTRAINTS || DECIDING_KINDS.contains(&name)
+}
+
+/// A quota that is said to be here counts as one in each namespace.
+pub const ANY_NAMESPACE: &str = "*";
 
 pub enum Kept {
     /// Without its apiVersion and kind.
@@ -70,11 +79,20 @@ pub struct Needs {
 }
 
 impl Needs {
-    /// `listed` gives the objects of each of the [`DECIDING_KINDS`], as the server lists them. `serves` tells
-    /// whether it has an API group.
-    pub fn of<'a>(listed: impl Fn(&str) -> &'a [Value], serves: impl Fn(&str) -> bool) -> Self {
+    /// Takes the objects of each kind that [`is_deciding`], as the server lists them, and all kinds that it serves.
+    pub fn of<'k>(deciding: &[(&ServedKind, Vec<Value>)], served: impl IntoIterator<Item = &'k ServedKind>) -> Self {
+        // A constraint's kind may have any name.
+        let among = |are_constraints: bool| {
+            move |name: &str| {
+                let is_it = |kind: &ServedKind| kind.kind == name && (kind.group() == CONSTRAINTS) == are_constraints;
+                deciding.iter().find(|(kind, _)| is_it(kind)).map_or(&[][..], |(_, objects)| objects)
+            }
+        };
+        let listed = among(false);
         let policies = || POLICIES.into_iter().chain(kyverno::POLICIES).chain(["PolicyException"]).flat_map(&listed);
-        let (quotas, has_kyverno) = (listed("ResourceQuota"), serves(kyverno::GROUP) || serves(kyverno::LEGACY_GROUP));
+        let has_kyverno =
+            served.into_iter().any(|kind| [kyverno::GROUP, kyverno::LEGACY_GROUP].contains(&kind.group()));
+        let quotas = listed("ResourceQuota");
         let counted = quotas.iter().flat_map(|quota| {
             let resources = members(&quota["spec"]["hard"]).filter_map(|(name, _)| name.strip_prefix("count/"));
             resources.map(|resource| (resource.to_owned(), namespace_of(quota).to_owned()))
@@ -90,7 +108,7 @@ impl Needs {
         Self {
             annotations: NamedAnnotations::by(with_expressions.chain(listed(TEMPLATE.1).iter().map(|it| &it["spec"]))),
             parameters: ParameterChoices::of(&listed, has_kyverno),
-            inventory: InventoryKeys::of(&listed),
+            inventory: InventoryKeys::of(&listed, among(true)),
             has_kyverno,
             namespaces_with_quota: quotas.iter().map(|quota| namespace_of(quota).to_owned()).collect(),
             counted: counted.collect(),
@@ -159,7 +177,11 @@ impl Needs {
     /// Takes out of an object what must not be kept, and tells whether the rest is.
     fn sift(&self, kind: &ServedKind, listed: &mut Value) -> bool {
         // What a quota counts is named so that applying it again is not charged.
-        let is_counted = |it: &Value| self.counted.contains(&(counted_name(kind), namespace_of(it).to_owned()));
+        let is_counted = |it: &Value| {
+            [namespace_of(it), ANY_NAMESPACE]
+                .iter()
+                .any(|&at| self.counted.contains(&(counted_name(kind), at.to_owned())))
+        };
         !name_of(listed).is_empty()
             && match KeptKind::of(kind) {
                 Some(kept) => (kept.sift)(listed),
@@ -174,7 +196,8 @@ impl Needs {
             KeptPart::Fields(rows) => Some(fields::paths("", rows).collect()),
             KeptPart::Workload { own, template } => {
                 let flags = kyverno::is_controller(kind, listed).then(|| format!("{template}.spec.containers.args"));
-                (flags.is_some() || self.namespaces_with_quota.contains(namespace_of(listed))).then(|| {
+                let has_quota = |namespace| self.namespaces_with_quota.contains(namespace);
+                (flags.is_some() || has_quota(namespace_of(listed)) || has_quota(ANY_NAMESPACE)).then(|| {
                     fields::paths("", own).chain(fields::paths(template, kinds::POD_TEMPLATE)).chain(flags).collect()
                 })
             }

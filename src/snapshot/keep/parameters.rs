@@ -62,6 +62,16 @@ impl ParameterChoices {
         self.0.iter().any(|choice| kind.group() == group_of(&choice.api_version) && choice.names(kind))
     }
 
+    #[cfg(feature = "server")]
+    pub fn hash_choices(&self, kind: &ServedKind, hasher: &mut impl std::hash::Hasher) {
+        use std::hash::Hash;
+
+        self.is_taken_from(kind).hash(hasher);
+        for ParameterChoice { namespace, unmatched_namespaces, name, selector, reads, .. } in self.in_version(kind) {
+            (namespace, unmatched_namespaces, name, selector.to_string(), reads).hash(hasher);
+        }
+    }
+
     pub fn queries(&self, kind: &ServedKind) -> BTreeSet<Query> {
         self.in_version(kind).map(ParameterChoice::query).collect()
     }

@@ -4,7 +4,7 @@ use bytes::Bytes;
 use tonic::{Code, Request, Response, Status};
 
 use super::{
-    Guard, HeaderValue,
+    Guard, HeaderValue, adopt_ids,
     auth::{
         CheckRequest, CheckResponse, CheckStatus, DeniedHttpResponse, HttpRequest, OkHttpResponse,
         authorization_server::Authorization, check_response::HttpResponse,
@@ -12,20 +12,20 @@ use super::{
     headers_of, http_status,
 };
 use crate::server::{
-    call::Call,
     failure::missing_field,
-    guard::{self, Decision, PARTIAL_BODY},
+    guard::{Decision, PARTIAL_BODY},
 };
 
 #[tonic::async_trait]
 impl Authorization for Guard {
     async fn check(&self, mut request: Request<CheckRequest>) -> Result<Response<CheckResponse>, Status> {
-        let call = Call::new(self.0, request.extensions_mut())?;
+        let mut guard = self.open(&mut request)?;
         let http = request.into_inner().attributes.and_then(|attributes| attributes.request?.http);
         let http = http.ok_or_else(|| missing_field("attributes.request.http"))?;
-        let decision = match guard::understand(&http.method, &http.path, header(&http, "content-type")) {
-            Ok(write) => guard::decide(&call, write, whole_body(&http)).await?,
-            Err(reason) => guard::without_verdict(self.0, reason),
+        adopt_ids(&mut guard.call, &|name| header(&http, name));
+        let decision = match guard.understand(&http.method, &http.path, header(&http, "content-type")) {
+            Ok(write) => guard.decide(write, whole_body(&http)).await?,
+            Err(reason) => guard.without_verdict(reason),
         };
         Ok(Response::new(answer(decision)))
     }

@@ -8,9 +8,17 @@ mod generated {
     include!(concat!(env!("OUT_DIR"), "/envoy.rs"));
 }
 
-use http::StatusCode;
+use std::sync::Arc;
 
-use crate::server::Shared;
+use http::StatusCode;
+use tonic::{Request, Status};
+
+use crate::server::{
+    Shared,
+    call::Call,
+    caller::{self, Header, REQUEST_ID, is_request_id},
+    guard::GuardCall,
+};
 use generated::envoy::{
     http::{HeaderAppendAction, HeaderMap, HeaderValue, HeaderValueOption, HttpStatus},
     service::{
@@ -22,7 +30,29 @@ use generated::envoy::{
 /// Room for the largest request that an API server takes. These messages are decoded on the I/O threads.
 const MAX_MESSAGE_BYTES: usize = 4 << 20;
 
+/// Names the cluster, in the `initial_metadata` of the filter's `grpc_service`. A caller's own headers never get there.
+const CLUSTER: &str = "x-kubeverdict-cluster";
+
 pub struct Guard(Shared);
+
+impl Guard {
+    fn open<T>(&self, request: &mut Request<T>) -> Result<GuardCall, Status> {
+        let call = Call::new(self.0, request.extensions_mut())?;
+        let cluster = request.metadata().get(CLUSTER).map(|name| String::from_utf8_lossy(name.as_encoded_bytes()));
+        GuardCall::new(call, &cluster.unwrap_or_default())
+    }
+}
+
+/// Gives a call the ids of the request that Envoy asks about.
+fn adopt_ids(call: &mut Call, header: Header) {
+    if let Some(caller) = &mut call.caller {
+        Arc::make_mut(caller).read(header);
+    }
+    if !call.span.is_disabled() {
+        call.span.record("request_id", Some(header(REQUEST_ID)).filter(|id| is_request_id(id.as_bytes())));
+        caller::continue_trace(&call.span, header);
+    }
+}
 
 pub fn authorization(state: Shared) -> AuthorizationServer<Guard> {
     AuthorizationServer::new(Guard(state)).max_decoding_message_size(MAX_MESSAGE_BYTES)

@@ -12,7 +12,7 @@ use futures_util::{
 use tonic::{Request, Response, Status, Streaming};
 
 use super::{
-    Guard, HeaderValue,
+    Guard, HeaderValue, adopt_ids,
     ext_proc::{
         BodyResponse, BodySendMode, CommonResponse, HeaderMutation, HeadersResponse, HttpBody, HttpHeaders,
         ImmediateResponse, ProcessingRequest, ProcessingResponse, TrailersResponse,
@@ -24,9 +24,8 @@ use super::{
 use crate::{
     engine::Write,
     server::{
-        call::Call,
         grpc::stream::next_item,
-        guard::{self, Decision, Unjudged},
+        guard::{Decision, GuardCall, Unjudged},
     },
 };
 
@@ -48,21 +47,21 @@ impl ExternalProcessor for Guard {
         &self,
         mut request: Request<Streaming<ProcessingRequest>>,
     ) -> Result<Response<Self::ProcessStream>, Status> {
-        let call = Call::new(self.0, request.extensions_mut())?;
-        let replies = try_unfold((call, request.into_inner(), Stage::Head), async |(mut call, mut parts, stage)| {
+        let guard = self.open(&mut request)?;
+        let replies = try_unfold((guard, request.into_inner(), Stage::Head), async |(mut guard, mut parts, stage)| {
             if matches!(stage, Stage::Nothing) {
                 return Ok(None);
             }
-            let Some(message) = next_item(&call, &mut parts).await? else { return Ok(None) };
-            call.deadline = Instant::now() + call.state.timeouts.timeout;
-            let (reply, stage) = step(&call, stage, message).await?;
-            Ok(Some((ProcessingResponse { response: Some(reply) }, (call, parts, stage))))
+            let Some(message) = next_item(&guard.call, &mut parts).await? else { return Ok(None) };
+            guard.call.deadline = Instant::now() + guard.call.state.timeouts.timeout;
+            let (reply, stage) = step(&mut guard, stage, message).await?;
+            Ok(Some((ProcessingResponse { response: Some(reply) }, (guard, parts, stage))))
         });
         Ok(Response::new(replies.boxed()))
     }
 }
 
-async fn step(call: &Call, stage: Stage, message: ProcessingRequest) -> Result<(Reply, Stage), Status> {
+async fn step(guard: &mut GuardCall, stage: Stage, message: ProcessingRequest) -> Result<(Reply, Stage), Status> {
     // In any other mode the API server would get the body before there is a verdict.
     let is_buffered = message.protocol_config.is_none_or(|config| {
         matches!(config.request_body_mode(), BodySendMode::Buffered | BodySendMode::BufferedPartial)
@@ -70,19 +69,20 @@ async fn step(call: &Call, stage: Stage, message: ProcessingRequest) -> Result<(
     Ok(match (stage, message.request) {
         (Stage::Head, Some(Part::RequestHeaders(HttpHeaders { headers, end_of_stream }))) => {
             let header = |name| header(headers.as_ref(), name);
+            adopt_ids(&mut guard.call, &|name| super::header(headers.as_ref(), name));
             let go_on = Reply::RequestHeaders(HeadersResponse::default());
-            let unjudged = |reason| guard::without_verdict(call.state, reason);
-            match guard::understand(header(":method"), header(":path"), header("content-type")) {
-                Err(reason) => carry_out(unjudged(reason), go_on),
-                Ok(_) if end_of_stream || !is_buffered => carry_out(unjudged(Unjudged::Truncated), go_on),
+            match guard.understand(header(":method"), header(":path"), header("content-type")) {
+                Err(reason) => carry_out(guard.without_verdict(reason), go_on),
+                Ok(_) if end_of_stream || !is_buffered => carry_out(guard.without_verdict(Unjudged::Truncated), go_on),
                 Ok(write) => (go_on, Stage::Body(write, header("content-length").parse().ok())),
             }
         }
         (Stage::Body(write, announced), Some(Part::RequestBody(HttpBody { body, end_of_stream }))) => {
             let is_whole = announced.map_or(end_of_stream, |len| len == body.len());
-            let decision = guard::decide(call, write, is_whole.then_some(body)).await?;
+            let decision = guard.decide(write, is_whole.then_some(body)).await?;
             carry_out(decision, Reply::RequestBody(BodyResponse::default()))
         }
+        (stage @ Stage::Answer(_), Some(Part::RequestBody(_))) => (Reply::RequestBody(BodyResponse::default()), stage),
         (stage @ Stage::Answer(_), Some(Part::RequestTrailers(_))) => {
             (Reply::RequestTrailers(TrailersResponse::default()), stage)
         }

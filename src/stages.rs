@@ -5,7 +5,7 @@ use prost::Message;
 use crate::{
     Limits, Verdict,
     field::{Errors, Path::Root, Warnings},
-    manifest::{Decoder, Node, Resource, Text, read_resource},
+    manifest::{Decoder, Node, Text, WireResource, read_resource},
     model::{Viewed, apps_v1},
     rules::{Context, Kind, meta},
     server::VerdictMessage,
@@ -20,7 +20,7 @@ impl Deployment {
     }
 
     pub fn from_resource(bytes: &[u8]) -> Option<Self> {
-        let Resource::Typed(_, tree) = read_resource(bytes, Limits::default()).ok()? else { return None };
+        let WireResource::Typed(_, tree) = read_resource(bytes, Limits::default()).ok()? else { return None };
         Self::from_tree(&tree.ok()?)
     }
 

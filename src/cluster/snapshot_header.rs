@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::release::{Feature, Release, Target};
+use crate::release::Release;
 
 /// The first document of a snapshot, without its `apiVersion` and `kind`.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -62,7 +62,10 @@ impl SnapshotHeader {
     }
 
     /// The gates that the cluster has switched from their defaults.
+    #[cfg(feature = "cli")]
     pub fn switched_gates(&self) -> BTreeMap<String, bool> {
+        use crate::release::{Feature, Target};
+
         let defaults = Target::from(self.nearest_release());
         let gates = self.feature_gates.iter().map(|(name, is_open)| (name.clone(), *is_open));
         gates

@@ -48,6 +48,7 @@ impl Compiler {
         Self { stored, ..Self::default() }
     }
 
+    #[cfg(feature = "cli")]
     pub fn for_catalog() -> Self {
         Self { is_from_catalog: true, ..Self::default() }
     }

@@ -1,6 +1,6 @@
 //! The lists whose items must differ: `x-kubernetes-list-type` set and map.
 
-use super::{ListType, Schema, sorted::Identity};
+use super::{ListType, Schema, sorted::ItemIdentity};
 use crate::{
     field::{Errors, Path, Seen},
     manifest::{Node, Value},
@@ -27,14 +27,14 @@ impl Schema {
 fn unique(e: &mut Errors, at: Path, items: &[Node], keys: &[String]) {
     let (mut seen, mut repeated) = (Seen::default(), Seen::default());
     for (at, item) in at.each(items) {
-        let identity = Identity { item, keys };
+        let identity = ItemIdentity { item, keys };
         if !seen.insert(identity) && repeated.insert(identity) {
             e.duplicate(at, identity);
         }
     }
 }
 
-impl Viewed for Identity<'_> {
+impl Viewed for ItemIdentity<'_> {
     fn view(&self) -> View<'_> {
         if self.keys.is_empty() {
             return self.item.view();

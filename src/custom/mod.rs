@@ -6,6 +6,7 @@ mod extent;
 pub mod field_path;
 mod format;
 mod inspection;
+#[cfg(feature = "cli")]
 pub mod json_schema;
 mod lazy;
 mod lists;

@@ -2,14 +2,14 @@
 
 use std::cmp::Ordering;
 
-use super::{Schema, format::Numbers, schema::Limit, values::Checker};
+use super::{Schema, format::Numbers, schema::Limit, values::ValueChecker};
 use crate::{
     field::{ErrorType, Path},
     manifest::{Node, Value},
     release::Feature,
 };
 
-impl Checker<'_> {
+impl ValueChecker<'_> {
     /// For a whole number, the server drops the fraction of each bound and of `multipleOf`, unless it refuses them.
     pub fn check_number(&mut self, at: Path, schema: &Schema, node: &Node) {
         let numbers = schema.formats.numbers;

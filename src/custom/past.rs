@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::{
     ListType, Schema,
-    sorted::{self, Identity},
+    sorted::{self, ItemIdentity},
 };
 use crate::{
     interrupt,
@@ -24,7 +24,7 @@ pub struct Past<'a> {
 /// The old items of a map list. Those of other lists cannot be paired.
 pub(super) struct OldItems<'a> {
     keys: &'a [String],
-    by_identity: Option<HashMap<Identity<'a>, &'a Node<'a>>>,
+    by_identity: Option<HashMap<ItemIdentity<'a>, &'a Node<'a>>>,
 }
 
 impl<'a> Past<'a> {
@@ -50,13 +50,13 @@ impl<'a> OldItems<'a> {
             return Self { keys: &[], by_identity: None };
         };
         // In reverse, so that the first of two items with one identity wins.
-        let identities = old.items().iter().rev().map(|item| Identity { item, keys });
+        let identities = old.items().iter().rev().map(|item| ItemIdentity { item, keys });
         let whole = identities.filter(|identity| identity.members().count() == keys.len());
         Self { keys, by_identity: Some(whole.map(|identity| (identity, identity.item)).collect()) }
     }
 
     pub fn of(&self, item: &'a Node<'a>) -> Option<&'a Node<'a>> {
-        self.by_identity.as_ref()?.get(&Identity { item, keys: self.keys }).copied()
+        self.by_identity.as_ref()?.get(&ItemIdentity { item, keys: self.keys }).copied()
     }
 }
 

@@ -39,14 +39,14 @@ impl Site<'_> {
 
 /// The values that an expression runs on.
 #[derive(Clone, Copy)]
-struct Run<'a> {
+struct RuleInput<'a> {
     site: Site<'a>,
     target: Target,
     new: &'a Node<'a>,
     old: Option<&'a Node<'a>>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> RuleInput<'a> {
     fn of(self, program: &'a Program, budget: &mut Budget) -> Outcome<Value<'a>> {
         let shape = self.site.schema.shape(self.target);
         let globals = |name: &str, meter: &mut Meter| {
@@ -95,7 +95,7 @@ impl Inspection {
         if is_transition && old.is_none() && rule.written.optional_old_self != Some(true) {
             return;
         }
-        let run = Run { site: rule.site(schema), target: self.errors().target(), new: node, old };
+        let run = RuleInput { site: rule.site(schema), target: self.errors().target(), new: node, old };
         let holds = |value: Value| matches!(value, Value::Bool(true));
         match self.evaluate(run, expression, (&rule.written.rule, Returns::Bool), holds) {
             Ok(true) => {}
@@ -115,7 +115,7 @@ impl Inspection {
 
     fn evaluate<T>(
         &mut self,
-        run: Run,
+        run: RuleInput,
         expression: &Expression,
         (source, returns): (&str, Returns),
         read: impl FnOnce(Value) -> T,
@@ -131,7 +131,7 @@ impl Inspection {
     }
 
     /// The first of `messageExpression`, `message` and the rule itself that gives a line of text.
-    fn message(&mut self, run: Run, rule: &Rule) -> String {
+    fn message(&mut self, run: RuleInput, rule: &Rule) -> String {
         let line = |value: Value| match value {
             Value::String(text) => as_message(&text).map(String::from),
             _ => None,

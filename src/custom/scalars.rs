@@ -6,7 +6,7 @@ use super::{
     numbers::truncate,
     schema::PatternCheck,
     sorted,
-    values::Checker,
+    values::ValueChecker,
 };
 use crate::{
     field::{ErrorType, Format, Path},
@@ -20,7 +20,7 @@ const BYTES_PER_STEP: usize = 16;
 /// A longer match is not run again to guess at the slip.
 const MAX_GUESSING_STEPS: usize = 10_000;
 
-impl Checker<'_> {
+impl ValueChecker<'_> {
     pub fn format_of<'s>(&self, schema: &'s Schema) -> Option<&'s Format> {
         if self.is_default { schema.formats.in_defaults.as_ref() } else { schema.formats.in_objects.as_ref() }
     }

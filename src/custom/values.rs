@@ -26,9 +26,9 @@ impl Inspection {
         self.checker(at, default, true).value(at, schema, default, Past::default());
     }
 
-    fn checker<'a>(&'a mut self, start: Path<'a>, whole: &'a Node, is_default: bool) -> Checker<'a> {
+    fn checker<'a>(&'a mut self, start: Path<'a>, whole: &'a Node, is_default: bool) -> ValueChecker<'a> {
         let (errors, warnings) = (Some(&mut self.decoder.errors), &mut self.decoder.warnings);
-        Checker {
+        ValueChecker {
             errors,
             warnings,
             steps: &mut self.steps,
@@ -41,7 +41,7 @@ impl Inspection {
     }
 }
 
-pub(super) struct Checker<'a> {
+pub(super) struct ValueChecker<'a> {
     /// `None` while an alternative is only tried.
     errors: Option<&'a mut Errors>,
     pub warnings: &'a mut Warnings,
@@ -63,7 +63,7 @@ struct Tally {
     score: usize,
 }
 
-impl Checker<'_> {
+impl ValueChecker<'_> {
     #[cold]
     pub fn report(&mut self, report: impl FnOnce(&mut Errors)) {
         self.tally.faults += 1;

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     field::{FieldPath, Position, Warning},
-    manifest::{DROPPED, Limits, Lines, Node, Parsed, Place, Resource, Text, Unreadable, read_resource},
+    manifest::{DROPPED, Limits, Lines, Node, Parsed, Place, Text, Unreadable, WireResource, read_resource},
 };
 
 /// A named text of any number of YAML documents or JSON objects.
@@ -61,14 +61,14 @@ impl<'a> Input<'a> {
     /// `role` names the input in an error.
     pub(super) fn read(self, role: &str, limits: Limits) -> Result<Document<'a>, RequestError> {
         let resource = match self {
-            Self::Manifest(text) => Resource::Manifest(text),
+            Self::Manifest(text) => WireResource::Manifest(text),
             Self::Resource(bytes) => {
                 read_resource(bytes, limits).map_err(|why| RequestError::invalid(format_args!("{role}: {why}")))?
             }
         };
         let text = match resource {
-            Resource::Typed(member, tree) => return Ok(Document::new(tree, Form::Typed(member))),
-            Resource::Manifest(text) => text,
+            WireResource::Typed(member, tree) => return Ok(Document::new(tree, Form::Typed(member))),
+            WireResource::Manifest(text) => text,
         };
         let mut documents = Text::new(text).parsed(limits);
         match (documents.next(), documents.next()) {

@@ -8,7 +8,7 @@ use crate::{
     field::Path::Root,
     manifest::{Decoder, FieldValidation},
     model::core_v1::{Service, ServiceSpec},
-    rules::allocation::Pool,
+    rules::allocation::ServiceAllocations,
 };
 
 pub(super) fn is_service(discovery: &Discovery, document: &Document) -> bool {
@@ -16,8 +16,8 @@ pub(super) fn is_service(discovery: &Discovery, document: &Document) -> bool {
 }
 
 /// A pool in which the Services of the given state hold what they have, unless the plan deletes them.
-pub(super) fn opening_pool(pipeline: &Pipeline) -> Pool {
-    let (mut pool, cluster) = (Pool::default(), pipeline.cluster().as_given());
+pub(super) fn opening_pool(pipeline: &Pipeline) -> ServiceAllocations {
+    let (mut pool, cluster) = (ServiceAllocations::default(), pipeline.cluster().as_given());
     for namespace in cluster.namespaces_with("", "Service") {
         for Service { metadata, spec, .. } in cluster.list(namespace) {
             let planned =

@@ -106,6 +106,7 @@ impl FieldError {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn at(self, at: Path) -> Self {
         Self { field: at.to_string(), path: at.into(), ..self }
     }

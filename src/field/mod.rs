@@ -6,7 +6,7 @@
 mod amount;
 mod change;
 mod checks;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only reports look codes up"))]
+#[cfg(feature = "cli")]
 pub mod codes;
 mod duration;
 mod error;

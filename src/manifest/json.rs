@@ -5,14 +5,14 @@ use std::{borrow::Cow, cell::Cell, fmt};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::{
-    limits::{Budget, Limits},
+    limits::{Limits, TreeBudget},
     tree::{Entry, Node, Place, Unreadable, Value},
 };
 
 /// Reads the value that starts at `start` of `text`, and tells where it ends.
 pub fn read(text: &str, start: usize, limits: Limits) -> Result<(Node<'_>, usize), Unreadable> {
     let rest = &text[start..];
-    let mut reader = Reader { text, budget: Budget::new(limits), refusal: Cell::new(None) };
+    let mut reader = Reader { text, budget: TreeBudget::new(limits), refusal: Cell::new(None) };
     let mut parser = serde_json::Deserializer::from_str(rest);
     let mut node = Node::default();
     match (Seed { reader: &mut reader, node: &mut node, depth: 0 }).deserialize(&mut parser) {
@@ -35,14 +35,17 @@ pub fn read(text: &str, start: usize, limits: Limits) -> Result<(Node<'_>, usize
 
 struct Reader<'a> {
     text: &'a str,
-    budget: Budget,
+    budget: TreeBudget,
     /// serde's errors are only text, so a limit's refusal waits here.
     refusal: Cell<Option<Unreadable>>,
 }
 
 impl Reader<'_> {
     #[inline]
-    fn charge<E: de::Error>(&mut self, charge: impl FnOnce(&mut Budget) -> Result<(), Unreadable>) -> Result<(), E> {
+    fn charge<E: de::Error>(
+        &mut self,
+        charge: impl FnOnce(&mut TreeBudget) -> Result<(), Unreadable>,
+    ) -> Result<(), E> {
         charge(&mut self.budget).map_err(|refusal| {
             self.refusal.set(Some(refusal));
             E::custom("over a limit")
@@ -69,7 +72,7 @@ impl<'a> Seed<'_, 'a> {
 
     fn scalar<E: de::Error>(self, value: Value<'a>) -> Result<(), E> {
         self.node.value = value;
-        self.reader.charge(Budget::value)
+        self.reader.charge(TreeBudget::value)
     }
 }
 

@@ -24,7 +24,7 @@ impl Limits {
 
     /// Refuses a tree that was not read but put together.
     pub(crate) fn check(self, tree: &Node) -> Result<(), Unreadable> {
-        Budget::new(self).tree(tree, 0)
+        TreeBudget::new(self).tree(tree, 0)
     }
 
     /// Words a refusal under wider limits in terms of these.
@@ -45,34 +45,34 @@ impl Default for Limits {
 
 /// What a tree, or a part of one, has taken.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Cost {
+pub(super) struct TreeCost {
     pub bytes: usize,
     pub values: usize,
 }
 
-pub(super) struct Budget {
+pub(super) struct TreeBudget {
     limits: Limits,
-    pub spent: Cost,
+    pub spent: TreeCost,
 }
 
-impl Budget {
+impl TreeBudget {
     pub fn new(limits: Limits) -> Self {
-        Self { limits: Limits { depth: limits.depth.min(Limits::DEEPEST), ..limits }, spent: Cost::default() }
+        Self { limits: Limits { depth: limits.depth.min(Limits::DEEPEST), ..limits }, spent: TreeCost::default() }
     }
 
     /// Charges a string, with its quotes and the comma after it.
     pub fn string(&mut self, len: usize) -> Result<(), Unreadable> {
-        self.charge(Cost { bytes: len + 3, values: 1 })
+        self.charge(TreeCost { bytes: len + 3, values: 1 })
     }
 
     /// Charges a key, with its quotes and colon.
     pub fn key(&mut self, len: usize) -> Result<(), Unreadable> {
-        self.charge(Cost { bytes: len + 3, values: 0 })
+        self.charge(TreeCost { bytes: len + 3, values: 0 })
     }
 
     /// Charges any other value the least that it can take.
     pub fn value(&mut self) -> Result<(), Unreadable> {
-        self.charge(Cost { bytes: 2, values: 1 })
+        self.charge(TreeCost { bytes: 2, values: 1 })
     }
 
     /// Charges a list or map that has `depth` others around it.
@@ -115,7 +115,7 @@ impl Budget {
     }
 
     #[inline]
-    pub fn charge(&mut self, cost: Cost) -> Result<(), Unreadable> {
+    pub fn charge(&mut self, cost: TreeCost) -> Result<(), Unreadable> {
         self.spent.bytes += cost.bytes;
         self.spent.values += cost.values;
         if self.spent.bytes > self.limits.object_bytes {

@@ -4,7 +4,7 @@ use memchr::memmem;
 
 use super::{
     documents::Piece,
-    limits::{Budget, Limits},
+    limits::{Limits, TreeBudget},
     tree::{Entry, Node, Parsed, Unreadable, Value},
 };
 use crate::field::ErrorType;
@@ -37,7 +37,7 @@ impl<'a> Piece<'a> {
             values: limits.values.saturating_add(room / BYTES_PER_VALUE),
             ..limits
         });
-        let within_limits = move |node: Node<'a>| match Budget::new(limits).tree(&node, 0) {
+        let within_limits = move |node: Node<'a>| match TreeBudget::new(limits).tree(&node, 0) {
             Ok(()) => Ok(node),
             Err(refusal) => Err(Unreadable { place: node.place, ..refusal }),
         };

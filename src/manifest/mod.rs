@@ -25,7 +25,7 @@ pub use lines::Lines;
 pub use locate::Located;
 pub use server_tree::server_tree;
 pub use tree::{Entry, FEW_ENTRIES, Node, Origin, Parsed, Place, Unreadable, Value};
-pub use wire::{Resource, read_resource};
+pub use wire::{WireResource, read_resource};
 pub use yaml::DROPPED;
 #[cfg(feature = "snapshot")]
 pub use yaml_scalar::reads_as_text;

@@ -69,28 +69,28 @@ pub fn equal_entries<'a>(
 
 /// What tells an item of a list from the others: the members that `keys` names, or without any the whole item.
 #[derive(Clone, Copy)]
-pub struct Identity<'a> {
+pub struct ItemIdentity<'a> {
     pub item: &'a Node<'a>,
     /// Sorted.
     pub keys: &'a [String],
 }
 
-impl<'a> Identity<'a> {
+impl<'a> ItemIdentity<'a> {
     pub fn members(self) -> impl Iterator<Item = &'a Entry<'a>> {
         let is_key = move |entry: &&Entry| self.keys.binary_search_by(|key| key.as_str().cmp(&entry.key)).is_ok();
         self.item.entries().iter().filter(is_key)
     }
 }
 
-impl PartialEq for Identity<'_> {
+impl PartialEq for ItemIdentity<'_> {
     fn eq(&self, other: &Self) -> bool {
         if self.keys.is_empty() { equal(self.item, other.item) } else { equal_entries(self.members(), other.members()) }
     }
 }
 
-impl Eq for Identity<'_> {}
+impl Eq for ItemIdentity<'_> {}
 
-impl Hash for Identity<'_> {
+impl Hash for ItemIdentity<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         if self.keys.is_empty() { hash(self.item, state) } else { hash_entries(self.members(), state) }
     }

@@ -6,20 +6,20 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use prost::encoding::{WireType, decode_key, decode_varint};
 
 use super::{
-    limits::{Budget, Limits},
+    limits::{Limits, TreeBudget},
     tree::{Entry, Node, Unreadable, Value},
 };
 use crate::model::shape::{Form, Item, Member, RESOURCE, Shape};
 
 /// What a `Resource` message holds.
-pub enum Resource<'a> {
+pub enum WireResource<'a> {
     Manifest(&'a str),
     /// The JSON name of the member that is set, and the object unless it is over a limit.
     Typed(&'static str, Result<Node<'a>, Unreadable>),
 }
 
 /// Reads an encoded `Resource`. The error says why the bytes are none.
-pub fn read_resource(bytes: &[u8], limits: Limits) -> Result<Resource<'_>, &'static str> {
+pub fn read_resource(bytes: &[u8], limits: Limits) -> Result<WireResource<'_>, &'static str> {
     let mut member = None;
     for record in Records(bytes) {
         let (number, payload) = record?;
@@ -27,11 +27,11 @@ pub fn read_resource(bytes: &[u8], limits: Limits) -> Result<Resource<'_>, &'sta
     }
     let (field, payload) = member.ok_or("it is empty; set `manifest` or a typed member")?;
     if matches!(field.item, Item::String) {
-        return Ok(Resource::Manifest(payload.text()?));
+        return Ok(WireResource::Manifest(payload.text()?));
     }
-    match Reader(Budget::new(limits)).item(field.item, payload, 0) {
-        Ok(value) => Ok(Resource::Typed(field.key, Ok(value.into()))),
-        Err(Failure::OverLimit(refusal)) => Ok(Resource::Typed(field.key, Err(refusal))),
+    match Reader(TreeBudget::new(limits)).item(field.item, payload, 0) {
+        Ok(value) => Ok(WireResource::Typed(field.key, Ok(value.into()))),
+        Err(Failure::OverLimit(refusal)) => Ok(WireResource::Typed(field.key, Err(refusal))),
         Err(Failure::Malformed(why)) => Err(why),
     }
 }
@@ -121,7 +121,7 @@ impl<'a> Iterator for Records<'a> {
     }
 }
 
-struct Reader(Budget);
+struct Reader(TreeBudget);
 
 impl Reader {
     fn item<'a>(&mut self, item: Item, payload: Payload<'a>, depth: usize) -> Result<Value<'a>, Failure> {

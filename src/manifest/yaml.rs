@@ -10,7 +10,7 @@ use libyaml_safer::{Encoding, Event, EventData, Mark, Parser, ScalarStyle};
 use memchr::memchr;
 
 use super::{
-    limits::{Budget, Cost, Limits},
+    limits::{Limits, TreeBudget, TreeCost},
     tree::{Entry, Node, Origin, Parsed, Place, Unreadable, Value},
     yaml_scalar, yaml_slips,
 };
@@ -75,7 +75,7 @@ fn parse(text: &str, start: usize, limits: Limits) -> Result<(Node<'static>, usi
     let line_end: &[u8] = if text.ends_with('\n') { b"" } else { b"\n" };
     parser.set_input(text.as_bytes().chain(line_end));
     parser.set_encoding(Encoding::Utf8);
-    let (budget, copies) = (Budget::new(limits), Budget::new(limits));
+    let (budget, copies) = (TreeBudget::new(limits), TreeBudget::new(limits));
     let mut reader = Reader { parser, text, start, budget, anchors: HashMap::new(), copies, deepest: 0 };
     loop {
         let event = reader.next()?;
@@ -106,10 +106,10 @@ struct Reader<'a> {
     parser: Parser<Chain<&'a [u8], &'a [u8]>>,
     text: &'a str,
     start: usize,
-    budget: Budget,
+    budget: TreeBudget,
     anchors: HashMap<String, Anchored>,
     /// Anchors nest, and each keeps a copy: without a budget they could multiply the memory by the depth.
-    copies: Budget,
+    copies: TreeBudget,
     /// The greatest depth reached inside the node being read.
     deepest: usize,
 }
@@ -117,7 +117,7 @@ struct Reader<'a> {
 /// A node that aliases may repeat, and what each repeat costs.
 struct Anchored {
     node: Node<'static>,
-    cost: Cost,
+    cost: TreeCost,
     height: usize,
 }
 
@@ -159,7 +159,7 @@ impl Reader<'_> {
         let node = Node { value, place };
         if let Some(anchor) = anchor {
             let spent = self.budget.spent;
-            let cost = Cost { bytes: spent.bytes - before.bytes, values: spent.values - before.values };
+            let cost = TreeCost { bytes: spent.bytes - before.bytes, values: spent.values - before.values };
             self.copies.charge(cost)?;
             self.anchors.insert(anchor, Anchored { node: node.clone(), cost, height: self.deepest - depth });
         }

@@ -36,12 +36,12 @@ pub struct Alphabet(BTreeSet<char>);
 
 pub struct Built {
     /// `None` when it is too large or too deep.
-    pub compiled: Option<Compiled>,
+    pub compiled: Option<CompiledPattern>,
     /// What it took to build, or to try.
     pub bytes: usize,
 }
 
-pub struct Compiled {
+pub struct CompiledPattern {
     forward: Automaton,
     /// Leads from the end of a match to its start.
     backward: Option<Automaton>,
@@ -60,19 +60,19 @@ pub fn build(pattern: &Pattern, purpose: Purpose, alphabet: &Alphabet) -> Built 
     let compiled = regex_syntax::parse(&translation.text).ok().and_then(|hir| {
         let hir = alphabet.narrow(hir);
         let backward = if purpose == Purpose::Find { Some(Automaton::new(&hir, true)?) } else { None };
-        Some(Compiled { forward: Automaton::new(&alphabet.anywhere(hir), false)?, backward })
+        Some(CompiledPattern { forward: Automaton::new(&alphabet.anywhere(hir), false)?, backward })
     });
-    let bytes = compiled.as_ref().map_or(MAX_NFA_BYTES, Compiled::bytes);
+    let bytes = compiled.as_ref().map_or(MAX_NFA_BYTES, CompiledPattern::bytes);
     Built { compiled, bytes: translation.reading_bytes + bytes }
 }
 
 impl Built {
     pub fn held_bytes(&self) -> usize {
-        size_of::<Self>() + self.compiled.as_ref().map_or(0, Compiled::bytes)
+        size_of::<Self>() + self.compiled.as_ref().map_or(0, CompiledPattern::bytes)
     }
 }
 
-impl Compiled {
+impl CompiledPattern {
     pub fn is_match(&mut self, text: &str) -> bool {
         self.forward.end_of_match(text, 0, Purpose::Test).is_some()
     }

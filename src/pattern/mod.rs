@@ -12,7 +12,7 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use automaton::{Alphabet, Compiled, Purpose};
+use automaton::{Alphabet, CompiledPattern, Purpose};
 use foldhash::HashSet;
 
 use crate::release::{Feature, Target};
@@ -23,7 +23,7 @@ const MAX_COMPILED_BYTES: usize = 128 << 20;
 /// A well-formed expression.
 pub struct Pattern {
     source: Box<str>,
-    extent: translate::Extent,
+    extent: translate::PatternExtent,
     id: u64,
 }
 
@@ -90,7 +90,7 @@ impl Matcher {
         pattern: &Pattern,
         purpose: Purpose,
         text: &str,
-        search: impl FnOnce(&mut Compiled) -> T,
+        search: impl FnOnce(&mut CompiledPattern) -> T,
     ) -> Option<T> {
         let is_paid = text.is_ascii() && self.recent.contains(&(pattern.id, purpose));
         if !is_paid && self.spent_bytes > MAX_COMPILED_BYTES {

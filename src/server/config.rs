@@ -49,7 +49,7 @@ pub struct Config {
     pub guard: Refusals,
 
     #[command(flatten, next_help_heading = "Limits")]
-    pub limits: Bounds,
+    pub limits: ServerBounds,
 
     #[command(flatten, next_help_heading = "Timeouts")]
     pub timeouts: Timeouts,
@@ -85,7 +85,7 @@ pub struct Refusals {
 }
 
 #[derive(Args, Clone, Copy)]
-pub struct Bounds {
+pub struct ServerBounds {
     /// The size of one request or stream item, before and after decompression
     #[arg(long, env = "KUBEVERDICT_MAX_REQUEST_BYTES", value_name = "BYTES", default_value = "16777216")]
     pub max_request_bytes: NonZeroUsize,

@@ -39,7 +39,7 @@ pub use grpc::proto::Verdict as VerdictMessage;
 
 use crate::Release;
 use clusters::Clusters;
-use config::{Bounds, Refusals, Timeouts, TlsFiles};
+use config::{Refusals, ServerBounds, Timeouts, TlsFiles};
 use lifecycle::Lifecycle;
 use metrics::Metrics;
 use net::{Port, Workers};
@@ -59,7 +59,7 @@ struct State {
     tls: ArcSwapOption<ServerConfig>,
     shadow_version: Option<Release>,
     guard: Refusals,
-    limits: Bounds,
+    limits: ServerBounds,
     timeouts: Timeouts,
     load: Load,
     pool: Pool,

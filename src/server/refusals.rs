@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::{
     Shared, StartError,
     caller::{Caller, cut_short},
-    clusters::Cluster,
+    clusters::NamedCluster,
     telemetry::LineQueue,
 };
 use crate::{Engine, ObjectReference, Operation, engine::Objection};
@@ -28,7 +28,7 @@ const CALLERS_RULE: &str = "other";
 
 /// An object or a request that is refused, or would have been.
 pub struct RefusalRecord<'a> {
-    pub cluster: &'static Cluster,
+    pub cluster: &'static NamedCluster,
     /// With the number of its revision.
     pub engine: Option<(&'a Engine, u32)>,
     pub subject: Option<(&'a ObjectReference, Operation)>,

@@ -1,6 +1,6 @@
 //! Templates in CEL. Gatekeeper runs them as the API server runs a ValidatingAdmissionPolicy.
 
-use super::review::{Objection, Review};
+use super::review::{ObjectReview, Violation};
 use crate::{
     admission::{
         mentioned_field::mentioned_field,
@@ -89,22 +89,22 @@ pub fn check(e: &mut Errors, at: Path, source: &Node) {
 impl CelRuns {
     pub fn objections(
         &mut self,
-        review: &Review,
+        review: &ObjectReview,
         (template, source): (&StoredObject, &Node),
         parameters: Option<&Node>,
-    ) -> Vec<Objection> {
+    ) -> Vec<Violation> {
         let mut spare = None;
         let programs = Programs::kept_with(template, target(), &mut spare, || compile(source));
         let failures = self.0.get_or_insert_with(|| Budget::new(target())).spend(|meter| {
             let failures = meter.work(programs.steps).map(|()| failures(programs, review, parameters, meter));
             failures.ok().filter(|_| !meter.is_worn_out())
         });
-        let Some(failures) = failures else { return vec![Objection::unknown(WORN_OUT)] };
+        let Some(failures) = failures else { return vec![Violation::unknown(WORN_OUT)] };
         let objection = |(at, outcome): (FieldPath, Result<String, Failure>)| match outcome {
-            Ok(message) => Some(Objection { at, message: Some(message), doubt: None }),
+            Ok(message) => Some(Violation { at, message: Some(message), doubt: None }),
             Err(Failure::Error(_)) if source.text_of("failurePolicy") == "Ignore" => None,
-            Err(Failure::Error(why)) => Some(Objection { at, message: Some(why.into()), doubt: None }),
-            Err(unknown) => Some(Objection { at, ..Objection::unknown(unknown) }),
+            Err(Failure::Error(why)) => Some(Violation { at, message: Some(why.into()), doubt: None }),
+            Err(unknown) => Some(Violation { at, ..Violation::unknown(unknown) }),
         };
         failures.into_iter().filter_map(objection).collect()
     }
@@ -113,7 +113,7 @@ impl CelRuns {
 /// For each validation that does not hold, where it looked, and its message or why it has no answer.
 fn failures(
     programs: &Programs<TemplateChecks>,
-    review: &Review,
+    review: &ObjectReview,
     parameters: Option<&Node>,
     meter: &mut Meter,
 ) -> Vec<(FieldPath, Result<String, Failure>)> {

@@ -21,7 +21,7 @@ use crate::{
 const MAX_EXPANDED: usize = 16;
 
 /// An object that Gatekeeper makes only to judge it. It has no defaults but those of its source.
-pub struct Expanded<'r> {
+pub struct ExpandedObject<'r> {
     resource: Resource<'r>,
     tree: Node<'static>,
     metadata: ObjectMeta,
@@ -31,7 +31,11 @@ pub struct Expanded<'r> {
     pub enforcement_action: &'r str,
 }
 
-pub fn expand<'r>(request: &AdmissionRequest<'r>, subject: &dyn Subject, findings: &mut Findings) -> Vec<Expanded<'r>> {
+pub fn expand<'r>(
+    request: &AdmissionRequest<'r>,
+    subject: &dyn Subject,
+    findings: &mut Findings,
+) -> Vec<ExpandedObject<'r>> {
     let templates = objects::all(request.cluster.of_policies(), EXPANSION);
     let of = |parent: &AdmissionRequest, subject: &dyn Subject, origin: &FieldPath, findings: &mut Findings| {
         let place = Whereabouts::of(parent, false);
@@ -39,7 +43,7 @@ pub fn expand<'r>(request: &AdmissionRequest<'r>, subject: &dyn Subject, finding
             |template: &&Node| items_at(template, "spec.applyTo").iter().any(|entry| place.is_named_by(entry));
         let applying = templates.iter().map(|stored| stored.tree()).filter(applies).take(MAX_EXPANDED);
         Vec::from_iter(
-            applying.filter_map(|template| Expanded::new(request, template, (&subject.tree(), origin), findings)),
+            applying.filter_map(|template| ExpandedObject::new(request, template, (&subject.tree(), origin), findings)),
         )
     };
     if templates.is_empty() || request.is_delete {
@@ -54,7 +58,7 @@ pub fn expand<'r>(request: &AdmissionRequest<'r>, subject: &dyn Subject, finding
     all
 }
 
-impl<'r> Expanded<'r> {
+impl<'r> ExpandedObject<'r> {
     fn new(
         request: &AdmissionRequest<'r>,
         template: &'r Node,
@@ -97,7 +101,7 @@ impl<'r> Expanded<'r> {
     }
 }
 
-impl Subject for Expanded<'_> {
+impl Subject for ExpandedObject<'_> {
     fn metadata(&self) -> Option<&ObjectMeta> {
         Some(&self.metadata)
     }

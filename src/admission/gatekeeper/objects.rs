@@ -10,6 +10,7 @@ pub type GroupKind<'a> = (&'a str, &'a str);
 
 pub const TEMPLATE: GroupKind = ("templates.gatekeeper.sh", "ConstraintTemplate");
 pub const CONFIG: GroupKind = ("config.gatekeeper.sh", "Config");
+#[cfg(any(feature = "rego", feature = "snapshot"))]
 pub const SYNC_SET: GroupKind = ("syncset.gatekeeper.sh", "SyncSet");
 pub const EXPANSION: GroupKind = ("expansion.gatekeeper.sh", "ExpansionTemplate");
 /// In the order in which they run.

@@ -12,21 +12,21 @@ use crate::{
 };
 
 /// One object under review: that of the request, or one that an expansion has made of it.
-pub struct Review<'s> {
+pub struct ObjectReview<'s> {
     pub input: PolicyInput<'s>,
     subject: &'s dyn Subject,
     place: Whereabouts<'s>,
 }
 
 /// A violation, or the reason why there may be one.
-pub struct Objection {
+pub struct Violation {
     pub at: FieldPath,
     pub message: Option<String>,
     /// Why the answer is not sure.
     pub doubt: Option<String>,
 }
 
-impl<'s> Review<'s> {
+impl<'s> ObjectReview<'s> {
     pub fn new(request: &'s AdmissionRequest<'s>, subject: &'s dyn Subject, is_generated: bool) -> Self {
         let input = PolicyInput::new(request, subject, request.resource, Stage::Validating);
         Self { input, subject, place: Whereabouts::of(request, is_generated) }
@@ -43,7 +43,7 @@ impl<'s> Review<'s> {
     }
 }
 
-impl Objection {
+impl Violation {
     pub fn unknown(why: impl Display) -> Self {
         Self { at: FieldPath::default(), message: None, doubt: Some(why.to_string()) }
     }

@@ -3,12 +3,12 @@
 use super::{
     cel::CelRuns,
     constraint::{Constraint, Enforcement},
-    expansion::{self, Expanded},
+    expansion::{self, ExpandedObject},
     matching::{Selected, UNKNOWN_LABELS},
     objects::{self, CONSTRAINTS, TEMPLATE, is_own_group},
     own_objects,
     rego::RegoRuns,
-    review::{Objection, Review},
+    review::{ObjectReview, Violation},
     scope,
     template::{self, TemplateCode},
 };
@@ -38,10 +38,15 @@ pub fn validate(request: &AdmissionRequest, subject: &dyn Subject, findings: &mu
     kinds.dedup();
     let constraints = Vec::from_iter(kinds.into_iter().flat_map(|kind| objects::all(cluster, kind)));
     let mut runs = ConstraintRuns::default();
-    runs.judge(&Review::new(request, subject, false), &constraints, None, findings);
+    runs.judge(&ObjectReview::new(request, subject, false), &constraints, None, findings);
     for expanded in expansion::expand(request, subject, findings) {
         runs.rego.begin_object();
-        runs.judge(&Review::new(&expanded.request(request), &expanded, true), &constraints, Some(&expanded), findings);
+        runs.judge(
+            &ObjectReview::new(&expanded.request(request), &expanded, true),
+            &constraints,
+            Some(&expanded),
+            findings,
+        );
     }
 }
 
@@ -55,9 +60,9 @@ struct ConstraintRuns {
 impl ConstraintRuns {
     fn judge(
         &mut self,
-        review: &Review,
+        review: &ObjectReview,
         constraints: &[&StoredObject],
-        expanded: Option<&Expanded>,
+        expanded: Option<&ExpandedObject>,
         findings: &mut Findings,
     ) {
         let request = review.request();
@@ -93,7 +98,7 @@ impl ConstraintRuns {
                     }
                 }
                 None if is_without_template(cluster, kind) => continue,
-                None => vec![Objection::unknown("the state lacks its template")],
+                None => vec![Violation::unknown("the state lacks its template")],
             };
             for mut objection in objections {
                 objection.doubt = objection.doubt.or((selected == Selected::Perhaps).then(|| UNKNOWN_LABELS.into()));
@@ -125,7 +130,7 @@ fn report(
     findings: &mut Findings,
     (kind, name): (&str, &str),
     (enforcement, refusal): (Enforcement, Refusal),
-    Objection { at, message, doubt }: Objection,
+    Violation { at, message, doubt }: Violation,
 ) {
     let (at, title) = (at.at(), format_args!("the constraint {name:?} ({kind})"));
     let Some(doubt) = doubt else {

@@ -1,7 +1,7 @@
 //! Takes the place of `rego` in a build without that feature.
 
 use super::{
-    review::{Objection, Review},
+    review::{ObjectReview, Violation},
     template::RegoSource,
 };
 use crate::{cluster::StoredObject, field::Errors, manifest::Node};
@@ -19,7 +19,12 @@ pub fn keys_read_by_kind(_: &Node, _: &[Node]) -> Vec<(String, std::collections:
 impl RegoRuns {
     pub fn begin_object(&mut self) {}
 
-    pub fn objections(&mut self, _: &Review, _: (&StoredObject, &RegoSource), _: Option<&Node>) -> Vec<Objection> {
-        vec![Objection::unknown("this build has no Rego")]
+    pub fn objections(
+        &mut self,
+        _: &ObjectReview,
+        _: (&StoredObject, &RegoSource),
+        _: Option<&Node>,
+    ) -> Vec<Violation> {
+        vec![Violation::unknown("this build has no Rego")]
     }
 }

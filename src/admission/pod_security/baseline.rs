@@ -1,7 +1,7 @@
 //! The baseline standard: no known way to take over the node.
 
 use super::{
-    checks::{InspectedPod, Report},
+    checks::{InspectedPod, ReportViolation},
     policy::Level,
 };
 use crate::{
@@ -54,7 +54,7 @@ fn allows(table: &[(&str, u64)], name: &str, version: u64) -> bool {
     table.iter().any(|(allowed, since)| *allowed == name && *since <= version)
 }
 
-pub fn host_namespaces(pod: &InspectedPod, report: Report) {
+pub fn host_namespaces(pod: &InspectedPod, report: ReportViolation) {
     let spec = pod.spec;
     for (field, is_shared) in
         [("hostNetwork", spec.host_network), ("hostPID", spec.host_pid), ("hostIPC", spec.host_ipc)]
@@ -65,7 +65,7 @@ pub fn host_namespaces(pod: &InspectedPod, report: Report) {
     }
 }
 
-pub fn privileged(pod: &InspectedPod, report: Report) {
+pub fn privileged(pod: &InspectedPod, report: ReportViolation) {
     pod.each_container_context(|at, context| {
         if context.privileged == Some(true) {
             report(at.field("privileged"), &"run the container without privileges");
@@ -73,7 +73,7 @@ pub fn privileged(pod: &InspectedPod, report: Report) {
     });
 }
 
-pub fn host_process(pod: &InspectedPod, report: Report) {
+pub fn host_process(pod: &InspectedPod, report: ReportViolation) {
     pod.each_context(|at, context| {
         if context.windows.is_some_and(|windows| windows.host_process == Some(true)) {
             report(at.field("windowsOptions.hostProcess"), &"run no container as a process of the node");
@@ -82,7 +82,7 @@ pub fn host_process(pod: &InspectedPod, report: Report) {
 }
 
 /// The restricted standard has a shorter list from v1.22 on.
-pub fn added_capabilities(pod: &InspectedPod, report: Report) {
+pub fn added_capabilities(pod: &InspectedPod, report: ReportViolation) {
     let allowed =
         if pod.level == Level::Restricted && pod.version >= 22 { &["NET_BIND_SERVICE"] } else { CAPABILITIES };
     pod.each_container_context(|at, context| {
@@ -95,7 +95,7 @@ pub fn added_capabilities(pod: &InspectedPod, report: Report) {
     });
 }
 
-pub fn host_paths(pod: &InspectedPod, report: Report) {
+pub fn host_paths(pod: &InspectedPod, report: ReportViolation) {
     for (at, volume) in pod.at.field("volumes").each(&pod.spec.volumes) {
         if volume.host_path.is_some() {
             report(at.field("hostPath"), &"mount no path of the node, but an emptyDir or a claim");
@@ -103,7 +103,7 @@ pub fn host_paths(pod: &InspectedPod, report: Report) {
     }
 }
 
-pub fn host_ports(pod: &InspectedPod, report: Report) {
+pub fn host_ports(pod: &InspectedPod, report: ReportViolation) {
     pod.each_container(|at, container| {
         for (at, _) in at.field("ports").each(&container.ports).filter(|(_, port)| port.host_port != 0) {
             report(at.field("hostPort"), &"open no port on the node, and expose the pod by a Service");
@@ -111,7 +111,7 @@ pub fn host_ports(pod: &InspectedPod, report: Report) {
     });
 }
 
-pub fn probed_hosts(pod: &InspectedPod, report: Report) {
+pub fn probed_hosts(pod: &InspectedPod, report: ReportViolation) {
     let mut action = |at: Path, http: Option<&HTTPGetAction>, tcp: Option<&TCPSocketAction>| {
         for (field, host) in [("httpGet.host", http.map(|it| &it.host)), ("tcpSocket.host", tcp.map(|it| &it.host))] {
             if host.is_some_and(|host| !host.is_empty()) {
@@ -132,7 +132,7 @@ pub fn probed_hosts(pod: &InspectedPod, report: Report) {
     });
 }
 
-pub fn app_armor(pod: &InspectedPod, report: Report) {
+pub fn app_armor(pod: &InspectedPod, report: ReportViolation) {
     pod.each_context(|at, context| {
         if context.app_armor.is_some_and(|profile| !CONFINED.contains(&profile.r#type.as_str())) {
             report(at.field("appArmorProfile.type"), &USE_A_PROFILE);
@@ -149,7 +149,7 @@ fn names_a_profile(annotation: &str) -> bool {
     annotation == "runtime/default" || annotation.starts_with("localhost/")
 }
 
-pub fn se_linux(pod: &InspectedPod, report: Report) {
+pub fn se_linux(pod: &InspectedPod, report: ReportViolation) {
     pod.each_context(|at, context| {
         let (at, Some(options)) = (at.field("seLinuxOptions"), context.se_linux) else { return };
         if !allows(SE_LINUX_TYPES, &options.r#type, pod.version) {
@@ -161,7 +161,7 @@ pub fn se_linux(pod: &InspectedPod, report: Report) {
     });
 }
 
-pub fn proc_mount(pod: &InspectedPod, report: Report) {
+pub fn proc_mount(pod: &InspectedPod, report: ReportViolation) {
     if pod.trusts_user_namespace() && (pod.level == Level::Baseline || pod.has_early_trust()) {
         return;
     }
@@ -172,7 +172,7 @@ pub fn proc_mount(pod: &InspectedPod, report: Report) {
     });
 }
 
-pub fn seccomp_annotations(pod: &InspectedPod, report: Report) {
+pub fn seccomp_annotations(pod: &InspectedPod, report: ReportViolation) {
     let of_containers = pod.spec.container_names().map(|name| format!("{SECCOMP_PREFIX}{name}"));
     for key in of_containers.chain([SECCOMP_OF_POD.into()]) {
         if pod.metadata.annotations.get(&key).is_some_and(|value| !names_a_profile(value) && value != "docker/default")
@@ -182,7 +182,7 @@ pub fn seccomp_annotations(pod: &InspectedPod, report: Report) {
     }
 }
 
-pub fn seccomp(pod: &InspectedPod, report: Report) {
+pub fn seccomp(pod: &InspectedPod, report: ReportViolation) {
     pod.each_context(|at, context| {
         if context.seccomp.is_some_and(|profile| !CONFINED.contains(&profile.r#type.as_str())) {
             report(at.field("seccompProfile.type"), &USE_A_PROFILE);
@@ -195,7 +195,7 @@ pub fn is_safe_sysctl(name: &str, version: u64) -> bool {
     allows(SYSCTLS, name, version)
 }
 
-pub fn sysctls(pod: &InspectedPod, report: Report) {
+pub fn sysctls(pod: &InspectedPod, report: ReportViolation) {
     let sysctls = pod.spec.security_context.as_ref().map_or(&[][..], |context| &context.sysctls);
     for (at, sysctl) in pod.at.field("securityContext.sysctls").each(sysctls) {
         if !is_safe_sysctl(&sysctl.name, pod.version) {

@@ -6,7 +6,7 @@ use super::{
     baseline,
     policy::{
         Level::{self, Baseline, Restricted},
-        Policy,
+        VersionedLevel,
     },
     restricted,
 };
@@ -25,7 +25,7 @@ use crate::{
 const TODAY: u64 = u64::MAX;
 
 /// A check's name in Kubernetes, the lowest level that has it, the `N` of the versions `v1.N` that have it, and the check.
-type Check = (&'static str, Level, Range<u64>, fn(&InspectedPod, Report));
+type Check = (&'static str, Level, Range<u64>, fn(&InspectedPod, ReportViolation));
 
 const CHECKS: &[Check] = &[
     ("hostNamespaces", Baseline, 0..TODAY, baseline::host_namespaces),
@@ -50,7 +50,7 @@ const CHECKS: &[Check] = &[
 ];
 
 /// Takes the field to mend, and how.
-pub type Report<'r> = &'r mut dyn FnMut(Path, &dyn Display);
+pub type ReportViolation<'r> = &'r mut dyn FnMut(Path, &dyn Display);
 
 /// A Pod or a template.
 #[derive(Clone, Copy)]
@@ -66,7 +66,7 @@ impl<'a> PodOrTemplate<'a> {
     }
 
     /// Reports each violation, after the name of its check.
-    pub fn inspect(&self, policy: Policy, target: Target, report: &mut dyn FnMut(&str, Path, &dyn Display)) {
+    pub fn inspect(&self, policy: VersionedLevel, target: Target, report: &mut dyn FnMut(&str, Path, &dyn Display)) {
         // A server knows no version after its own.
         let own = target.release().minor();
         let version = policy.pinned.map_or(own, |pinned| pinned.min(own));

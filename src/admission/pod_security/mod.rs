@@ -7,7 +7,7 @@ mod restricted;
 
 pub use baseline::is_safe_sysctl;
 use checks::PodOrTemplate;
-use policy::{ENFORCE, LEVELS, Level, Policy};
+use policy::{ENFORCE, LEVELS, Level, VersionedLevel};
 
 use super::{AdmissionRequest, Subject};
 use crate::{
@@ -31,7 +31,7 @@ pub fn check(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut F
         && old.is_none_or(|old| runs_other_images(&pod.spec, &old.spec))
         && let Some(labels) = labels()
     {
-        let (candidate, policy) = (PodOrTemplate::of_pod(pod), Policy::enforced(labels));
+        let (candidate, policy) = (PodOrTemplate::of_pod(pod), VersionedLevel::enforced(labels));
         let is_admitted = findings.errors.passes(|e| {
             candidate.inspect(policy, request.target(), &mut |check, at, why| {
                 e.by_rule(check, |e| {
@@ -40,17 +40,17 @@ pub fn check(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut F
             });
         });
         if is_admitted {
-            warn(request, findings, candidate, Policy::warned(labels));
+            warn(request, findings, candidate, VersionedLevel::warned(labels));
         }
     } else if let Some((at, template)) = subject.structs().and_then(|(object, _)| template_of(object))
         && let Some(labels) = labels()
     {
         let candidate = PodOrTemplate { at: Root(at), metadata: &template.metadata, spec: &template.spec };
-        warn(request, findings, candidate, Policy::warned(labels));
+        warn(request, findings, candidate, VersionedLevel::warned(labels));
     }
 }
 
-fn warn(request: &AdmissionRequest, findings: &mut Findings, candidate: PodOrTemplate, policy: Policy) {
+fn warn(request: &AdmissionRequest, findings: &mut Findings, candidate: PodOrTemplate, policy: VersionedLevel) {
     candidate.inspect(policy, request.target(), &mut |check, at, why| {
         let why = format_args!("{why}; the namespace asks for the {policy} standard");
         findings.by_rule(check, |findings| findings.warnings.add(at, WARNING, why));
@@ -89,7 +89,8 @@ fn readable_labels(e: &mut Errors, namespace: &Namespace, old: Option<&Namespace
 
 /// A stricter label evicts no Pod, but its replacement would be refused.
 fn pods_left_behind(request: &AdmissionRequest, w: &mut Warnings, namespace: &Namespace, old: &Namespace) {
-    let (policy, before) = (Policy::enforced(&namespace.metadata.labels), Policy::enforced(&old.metadata.labels));
+    let (policy, before) =
+        (VersionedLevel::enforced(&namespace.metadata.labels), VersionedLevel::enforced(&old.metadata.labels));
     if policy.level == Level::Privileged || (policy.pinned == before.pinned && policy.level <= before.level) {
         return;
     }

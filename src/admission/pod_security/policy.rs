@@ -15,7 +15,7 @@ pub enum Level {
 
 /// A level as it was defined at some version.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Policy {
+pub struct VersionedLevel {
     pub level: Level,
     /// The `N` of `v1.N`; `None` for `latest`.
     pub pinned: Option<u64>,
@@ -35,7 +35,7 @@ const AUDIT: Mode =
 const WARN: Mode =
     Mode { level: "pod-security.kubernetes.io/warn", version: "pod-security.kubernetes.io/warn-version" };
 
-impl Policy {
+impl VersionedLevel {
     /// A level that cannot be read is enforced as the strictest.
     pub fn enforced(labels: &Map<String>) -> Self {
         let level = labels.get(ENFORCE.level).map_or(Some(Level::Privileged), |text| level(text));
@@ -52,7 +52,7 @@ impl Policy {
     }
 }
 
-impl Display for Policy {
+impl Display for VersionedLevel {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(LEVELS[self.level as usize])?;
         self.pinned.map_or(Ok(()), |minor| write!(f, ":v1.{minor}"))

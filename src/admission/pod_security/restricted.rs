@@ -1,13 +1,13 @@
 //! What the restricted standard adds to the baseline: a pod must give up all that it does not need.
 
-use super::checks::{InspectedPod, Report};
+use super::checks::{InspectedPod, ReportViolation};
 use crate::{model::Viewed, release::Feature};
 
 const VOLUME_TYPES: &[&str] =
     &["configMap", "csi", "downwardAPI", "emptyDir", "ephemeral", "persistentVolumeClaim", "projected", "secret"];
 
 /// A `hostPath` is the baseline's to report.
-pub fn volume_types(pod: &InspectedPod, report: Report) {
+pub fn volume_types(pod: &InspectedPod, report: ReportViolation) {
     let is_allowed = |member: &str| {
         VOLUME_TYPES.contains(&member)
             || ["name", "hostPath"].contains(&member)
@@ -20,7 +20,7 @@ pub fn volume_types(pod: &InspectedPod, report: Report) {
     }
 }
 
-pub fn privilege_escalation(pod: &InspectedPod, report: Report) {
+pub fn privilege_escalation(pod: &InspectedPod, report: ReportViolation) {
     pod.each_container_context(|at, context| {
         if context.allow_privilege_escalation != Some(false) && pod.needs_linux_settings() {
             report(at.field("allowPrivilegeEscalation"), &"set this to false");
@@ -28,7 +28,7 @@ pub fn privilege_escalation(pod: &InspectedPod, report: Report) {
     });
 }
 
-pub fn non_root(pod: &InspectedPod, report: Report) {
+pub fn non_root(pod: &InspectedPod, report: ReportViolation) {
     if pod.trusts_user_namespace() {
         return;
     }
@@ -45,7 +45,7 @@ pub fn non_root(pod: &InspectedPod, report: Report) {
     });
 }
 
-pub fn non_root_user(pod: &InspectedPod, report: Report) {
+pub fn non_root_user(pod: &InspectedPod, report: ReportViolation) {
     pod.each_context(|at, context| {
         if context.run_as_user == Some(0) && !pod.trusts_user_namespace() {
             report(at.field("runAsUser"), &"run as another user than 0");
@@ -54,7 +54,7 @@ pub fn non_root_user(pod: &InspectedPod, report: Report) {
 }
 
 /// Which profiles are allowed is the baseline's to say.
-pub fn seccomp_is_set(pod: &InspectedPod, report: Report) {
+pub fn seccomp_is_set(pod: &InspectedPod, report: ReportViolation) {
     let has_own = pod.spec.security_context.as_ref().is_some_and(|context| context.seccomp_profile.is_some());
     pod.each_container_context(|at, context| {
         if !has_own && context.seccomp_profile.is_none() && pod.needs_linux_settings() {
@@ -63,7 +63,7 @@ pub fn seccomp_is_set(pod: &InspectedPod, report: Report) {
     });
 }
 
-pub fn dropped_capabilities(pod: &InspectedPod, report: Report) {
+pub fn dropped_capabilities(pod: &InspectedPod, report: ReportViolation) {
     pod.each_container_context(|at, context| {
         let drops_all = context.capabilities.as_ref().is_some_and(|it| it.drop.iter().any(|name| name == "ALL"));
         if !drops_all && pod.needs_linux_settings() {

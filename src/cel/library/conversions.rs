@@ -42,7 +42,7 @@ fn conversion(
     name: &'static str,
     source: Type<'static>,
     result: Type<'static>,
-    convert: impl for<'c, 'a> Fn(Call<'c, 'a>) -> Outcome<Value<'a>> + Send + Sync + 'static,
+    convert: impl for<'c, 'a> Fn(Arguments<'c, 'a>) -> Outcome<Value<'a>> + Send + Sync + 'static,
 ) -> Overload {
     function(name, [source.clone()], result)
         .runs(move |call| if call.value(0)?.fits(&source) { convert(call) } else { Err(Failure::MISMATCH) })
@@ -100,7 +100,7 @@ fn timestamp(value: &Value) -> Option<Value<'static>> {
     })
 }
 
-fn string<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn string<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     call.meter.text(text_of(call.value(0)?)?)
 }
 

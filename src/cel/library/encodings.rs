@@ -57,7 +57,7 @@ fn hex(bytes: &[u8]) -> String {
     })
 }
 
-fn parse<'a>(call: Call<'_, 'a>, read: fn(Text) -> Option<Node>) -> Outcome<Value<'a>> {
+fn parse<'a>(call: Arguments<'_, 'a>, read: fn(Text) -> Option<Node>) -> Outcome<Value<'a>> {
     let text = call.text(0)?;
     call.meter.work(text.len().saturating_mul(STEPS_PER_PARSED_BYTE))?;
     built(&read(Text::new(text)).ok_or(Failure::error("it parses a text that is malformed"))?, call.meter)
@@ -81,7 +81,7 @@ fn built<'a>(node: &Node, meter: &mut Meter) -> Outcome<Value<'a>> {
 }
 
 /// Go escapes what has a meaning in HTML.
-fn marshal<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn marshal<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let json = json_of(call.value(0)?, 0, call.meter)?.to_string();
     let escape = |text: String, letter: char| text.replace(letter, &format!("\\u{:04x}", u32::from(letter)));
     call.meter.text(['<', '>', '&', '\u{2028}', '\u{2029}'].into_iter().fold(json, escape))

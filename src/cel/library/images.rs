@@ -40,7 +40,7 @@ pub fn overloads() -> Vec<Overload> {
     ]
 }
 
-fn image<'c>(call: &Call<'c, '_>) -> Outcome<Image<'c>> {
+fn image<'c>(call: &Arguments<'c, '_>) -> Outcome<Image<'c>> {
     Image::parse(call.image(0)?).ok_or(MALFORMED)
 }
 

@@ -60,7 +60,7 @@ pub fn overloads() -> Vec<Overload> {
     overloads
 }
 
-fn truncate<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn truncate<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let (time, unit): (Moment, _) = (*call.timestamp(0)?, i128::from(*call.duration(1)?).max(1));
     let (seconds, nanos) = time.unix();
     let excess = (i128::from(seconds) * SECOND + i128::from(nanos) + YEAR_ONE_TO_1970).rem_euclid(unit);
@@ -68,7 +68,7 @@ fn truncate<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
 }
 
 /// Any other user has an empty name and namespace.
-fn service_account<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn service_account<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let account = call.text(0)?.strip_prefix("system:serviceaccount:").and_then(|rest| rest.split_once(':'));
     let (namespace, name) = account.unwrap_or_default();
     let (namespace, name) = (call.meter.text(namespace)?, call.meter.text(name)?);
@@ -76,7 +76,7 @@ fn service_account<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
 }
 
 /// Takes each key from an item of one list, and its value from the item at the same place in the other.
-fn zip_to_map<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn zip_to_map<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let (keys, values) = (call.list(0)?.items(call.meter)?, call.list(1)?.items(call.meter)?);
     if keys.len() != values.len() {
         return Err(Failure::error("it pairs two lists of different lengths"));

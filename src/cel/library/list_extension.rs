@@ -28,7 +28,7 @@ fn picked<'a>(list: &List<'a>, indexes: impl ExactSizeIterator<Item = usize>, me
     indexes.map(|index| list.get(index, meter)).collect::<Outcome<Vec<_>>>().map(Value::from)
 }
 
-fn slice<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn slice<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let list = call.list(0)?;
     match (usize::try_from(*call.int(1)?), usize::try_from(*call.int(2)?)) {
         (Ok(start), Ok(end)) if start <= end && end <= list.len() => picked(list, start..end, call.meter),
@@ -36,7 +36,7 @@ fn slice<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
     }
 }
 
-fn distinct<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn distinct<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let (list, mut firsts) = (call.list(0)?, Vec::new());
     for index in 0..list.len() {
         if list.position(&list.get(index, call.meter)?, firsts.iter().copied(), call.meter)?.is_none() {
@@ -46,7 +46,7 @@ fn distinct<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
     picked(list, firsts.into_iter(), call.meter)
 }
 
-fn flatten<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn flatten<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     fn add<'a>(flat: &mut Vec<Value<'a>>, list: &List<'a>, depth: u64, meter: &mut Meter) -> Outcome<()> {
         meter.allocate_values(list.len())?;
         for item in list.items(meter)? {
@@ -62,7 +62,7 @@ fn flatten<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
     add(&mut flat, call.list(0)?, depth, call.meter).map(|()| flat.into())
 }
 
-fn range<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn range<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let length = match usize::try_from(*call.int(0)?) {
         Err(_) if call.meter.has(Feature::CelRangeChecksLength) => return Err(Failure::error("a length is negative")),
         length => length.unwrap_or(0),
@@ -71,7 +71,7 @@ fn range<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
     Ok(Vec::from_iter((0..length).map(Value::from)).into())
 }
 
-fn sort<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn sort<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     call.meter.allocate_values(call.list(0)?.len())?;
     sorted_by_key(call.list(0)?.items(call.meter)?.into_iter().map(|item| (item.clone(), item)).collect(), call.meter)
 }

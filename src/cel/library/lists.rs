@@ -33,12 +33,12 @@ pub fn overloads() -> Vec<Overload> {
     overloads
 }
 
-fn position<'a>(indexes: impl Iterator<Item = usize>, call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn position<'a>(indexes: impl Iterator<Item = usize>, call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     Ok(call.list(0)?.position(call.value(1)?, indexes, call.meter)?.map_or(Value::Int(-1), Value::from))
 }
 
 /// A value that is no list counts as a list of itself.
-fn includes<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn includes<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     match call.value(0)? {
         Value::List(list) => list.contains(call.value(1)?, call.meter),
         single => single.equals(call.value(1)?, call.meter),
@@ -47,22 +47,22 @@ fn includes<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
 }
 
 /// The items, paid for as if each were read to its end.
-fn scanned<'a>(call: Call<'_, 'a>) -> Outcome<Vec<Value<'a>>> {
+fn scanned<'a>(call: Arguments<'_, 'a>) -> Outcome<Vec<Value<'a>>> {
     let items = call.list(0)?.items(call.meter)?;
     call.meter.scan(items.iter().map(Value::text_len).sum()).map(|()| items)
 }
 
-fn is_sorted<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn is_sorted<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     Ok(scanned(call)?.is_sorted_by(|one, next| one.order(next) != Some(Ordering::Greater)).into())
 }
 
-fn extreme<'a>(wanted: Ordering, call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn extreme<'a>(wanted: Ordering, call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let best =
         scanned(call)?.into_iter().reduce(|best, item| if item.order(&best) == Some(wanted) { item } else { best });
     best.ok_or(Failure::error("it asks for the least or greatest item of an empty list"))
 }
 
-fn sum<'a>(zero: &Value<'static>, call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn sum<'a>(zero: &Value<'static>, call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     match scanned(call)?.split_first() {
         Some((first, rest)) => rest.iter().try_fold(first.clone(), |sum, item| operators::sum(&sum, item)),
         None => Ok(zero.clone()),
@@ -73,12 +73,12 @@ fn covers<'a>(whole: &List<'a>, part: &List<'a>, meter: &mut Meter) -> Outcome<b
     all(0..part.len(), |index| whole.contains(&part.get(index, meter)?, meter))
 }
 
-fn equivalent<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn equivalent<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let (one, other) = (call.list(0)?, call.list(1)?);
     Ok((covers(one, other, call.meter)? && covers(other, one, call.meter)?).into())
 }
 
-fn intersects<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn intersects<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let (one, other, meter) = (call.list(0)?, call.list(1)?, call.meter);
     Ok((!all(0..one.len(), |index| Ok(!other.contains(&one.get(index, meter)?, meter)?))?).into())
 }

@@ -55,7 +55,7 @@ pub fn overloads() -> Vec<Overload> {
     overloads
 }
 
-fn absolute<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn absolute<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     match *call.value(0)? {
         Value::Int(number) => number.checked_abs().map(Value::Int).ok_or(Failure::OVERFLOW),
         Value::Uint(number) => Ok(Value::Uint(number)),
@@ -63,7 +63,7 @@ fn absolute<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
     }
 }
 
-fn sign<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn sign<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     Ok(match *call.value(0)? {
         Value::Int(number) => Value::Int(number.signum()),
         Value::Uint(number) => Value::Uint(number.min(1)),
@@ -71,7 +71,7 @@ fn sign<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
     })
 }
 
-fn bitwise<'a>(call: Call<'_, 'a>, operate: fn(u64, u64) -> Option<u64>) -> Outcome<Value<'a>> {
+fn bitwise<'a>(call: Arguments<'_, 'a>, operate: fn(u64, u64) -> Option<u64>) -> Outcome<Value<'a>> {
     let bits = |index: usize| match call.arguments.get(index) {
         Some(Value::Int(number)) => Ok(number.cast_unsigned()),
         Some(Value::Uint(number)) => Ok(*number),
@@ -86,7 +86,7 @@ fn distance(bits: u64) -> Option<u32> {
     (bits.cast_signed() >= 0).then(|| bits.try_into().unwrap_or(u32::MAX))
 }
 
-fn extreme<'a>(call: Call<'_, 'a>, wanted: Ordering) -> Outcome<Value<'a>> {
+fn extreme<'a>(call: Arguments<'_, 'a>, wanted: Ordering) -> Outcome<Value<'a>> {
     let numbers = match call.arguments {
         [Value::List(list)] => list.items(call.meter)?,
         numbers => numbers.to_vec(),

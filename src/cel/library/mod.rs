@@ -52,7 +52,7 @@ use crate::{model::Moment, release::Feature};
 
 /// What nearly every file of functions needs.
 mod prelude {
-    pub(super) use super::{A, B, Call, Overload, Preparation, function, method};
+    pub(super) use super::{A, Arguments, B, Overload, Preparation, function, method};
     pub(super) use crate::cel::{
         cost::Cost,
         need::Need,
@@ -122,7 +122,7 @@ fn by_name<const N: usize>(parts: [Vec<Overload>; N]) -> BTreeMap<&'static str, 
     by_name
 }
 
-type Run = dyn for<'c, 'a> Fn(Call<'c, 'a>) -> Outcome<Value<'a>> + Send + Sync;
+type Implementation = dyn for<'c, 'a> Fn(Arguments<'c, 'a>) -> Outcome<Value<'a>> + Send + Sync;
 
 pub struct Overload {
     name: &'static str,
@@ -135,7 +135,7 @@ pub struct Overload {
     pub preparation: Preparation,
     /// It also runs on dynamic values that fit no overload.
     is_last_resort: bool,
-    run: Box<Run>,
+    run: Box<Implementation>,
 }
 
 /// What the checker does for a function beyond checking its types.
@@ -188,7 +188,7 @@ pub fn call<'a>(overloads: &[&Overload], arguments: &[Value<'a>], meter: &mut Me
     };
     meter.charge(cost)?;
     meter.scan(arguments.iter().map(Value::text_len).sum())?;
-    (overload.run)(Call { arguments, meter })
+    (overload.run)(Arguments { arguments, meter })
 }
 
 /// A function that is only declared, until [`Overload::runs`] gives it its work.
@@ -240,13 +240,13 @@ impl Overload {
         self.runs(move |_| Err(Failure::Unsupported(why)))
     }
 
-    fn runs(self, run: impl for<'c, 'a> Fn(Call<'c, 'a>) -> Outcome<Value<'a>> + Send + Sync + 'static) -> Self {
+    fn runs(self, run: impl for<'c, 'a> Fn(Arguments<'c, 'a>) -> Outcome<Value<'a>> + Send + Sync + 'static) -> Self {
         Self { run: Box::new(run), ..self }
     }
 }
 
 /// The arguments of a call. A dynamic value may have any type, so asking for one can fail.
-struct Call<'c, 'a> {
+struct Arguments<'c, 'a> {
     arguments: &'c [Value<'a>],
     meter: &'c mut Meter,
 }
@@ -262,7 +262,7 @@ macro_rules! argument_readers {
     )*};
 }
 
-impl<'c, 'a> Call<'c, 'a> {
+impl<'c, 'a> Arguments<'c, 'a> {
     argument_readers! {
         bool: Bool -> bool;
         int: Int -> i64;
@@ -303,7 +303,7 @@ impl<'c, 'a> Call<'c, 'a> {
 }
 
 /// `isGreaterThan`, `isLessThan` and `compareTo` of a type.
-fn comparisons(ty: Type<'static>, order: fn(Call) -> Outcome<Ordering>) -> [Overload; 3] {
+fn comparisons(ty: Type<'static>, order: fn(Arguments) -> Outcome<Ordering>) -> [Overload; 3] {
     let compare = |name, result| method(name, [ty.clone(), ty.clone()], result);
     [
         compare("isGreaterThan", Type::Bool).runs(move |call| Ok(order(call)?.is_gt().into())),

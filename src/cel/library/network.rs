@@ -37,7 +37,7 @@ pub fn overloads() -> Vec<Overload> {
     ]
 }
 
-fn contains_range<'a>(inner: IpNet, call: Call) -> Outcome<Value<'a>> {
+fn contains_range<'a>(inner: IpNet, call: Arguments) -> Outcome<Value<'a>> {
     let outer = call.cidr(0)?;
     let is_seen = call.meter.has(Feature::CelContainsInnerRanges) || inner.addr() == outer.network();
     Ok((is_seen && outer.contains(&inner)).into())

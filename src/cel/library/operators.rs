@@ -92,11 +92,11 @@ fn sizes() -> impl Iterator<Item = Overload> {
     })
 }
 
-fn equals(call: Call) -> Outcome<bool> {
+fn equals(call: Arguments) -> Outcome<bool> {
     call.value(0)?.equals(call.value(1)?, call.meter)
 }
 
-fn negate<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn negate<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     match call.value(0)? {
         Value::Double(number) => Ok(Value::Double(-number)),
         _ => call.int(0)?.checked_neg().map(Value::Int).ok_or(Failure::OVERFLOW),
@@ -127,7 +127,7 @@ pub fn sum<'a>(one: &Value, other: &Value) -> Outcome<Value<'a>> {
     calculate([one, other], i128::checked_add, |one, other| one + other)
 }
 
-fn add<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn add<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     match (call.value(0)?, call.value(1)?) {
         (Value::String(one), Value::String(other)) => call.meter.text([&**one, other].concat()),
         (Value::Bytes(one), Value::Bytes(other)) => call.meter.bytes([&**one, other].concat()),
@@ -139,7 +139,7 @@ fn add<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
     }
 }
 
-fn subtract<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn subtract<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     match (call.value(0)?, call.value(1)?) {
         (Value::Timestamp(time), Value::Duration(nanos)) => {
             time::shifted(*time, nanos.checked_neg().ok_or(Failure::OVERFLOW)?)
@@ -151,15 +151,15 @@ fn subtract<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
     }
 }
 
-fn multiply<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn multiply<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     calculate([call.value(0)?, call.value(1)?], i128::checked_mul, |one, other| one * other)
 }
 
-fn divide<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn divide<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     calculate([call.value(0)?, call.value(1)?], i128::checked_div, |one, other| one / other)
 }
 
-fn remainder<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn remainder<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     calculate([call.value(0)?, call.value(1)?], i128::checked_rem, |one, other| one % other)
 }
 
@@ -174,12 +174,12 @@ fn element<'a>(holder: &Value<'a>, key: &Value<'a>, meter: &mut Meter) -> Outcom
     }
 }
 
-fn index<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn index<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     element(call.value(0)?, call.value(1)?, call.meter)?
         .ok_or(Failure::error("it reads a key or index that is missing"))
 }
 
-fn index_optionally<'a>(call: Call<'_, 'a>, operator: &str) -> Outcome<Value<'a>> {
+fn index_optionally<'a>(call: Arguments<'_, 'a>, operator: &str) -> Outcome<Value<'a>> {
     let holder = match call.value(0)? {
         Value::Optional(holder) => holder.as_deref(),
         holder if operator == OPT_INDEX => Some(holder),

@@ -36,12 +36,12 @@ fn is_zero(value: &Value) -> bool {
     }
 }
 
-fn item<'a>(call: Call<'_, 'a>, index: fn(&List) -> Option<usize>) -> Outcome<Value<'a>> {
+fn item<'a>(call: Arguments<'_, 'a>, index: fn(&List) -> Option<usize>) -> Outcome<Value<'a>> {
     let list = call.list(0)?;
     index(list).map(|index| list.get(index, call.meter)).transpose().map(Value::optional)
 }
 
-fn unwrap<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn unwrap<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let list = call.list(0)?;
     call.meter.allocate_values(list.len())?;
     let present = list.items(call.meter)?.into_iter().filter_map(|item| match item {

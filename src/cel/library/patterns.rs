@@ -22,7 +22,10 @@ pub fn overloads() -> Vec<Overload> {
 }
 
 /// Runs a search with the second argument, which is read now unless it is a constant.
-fn search<'a>(call: Call<'_, 'a>, search: fn(Call<'_, 'a>, &Pattern) -> Outcome<Value<'a>>) -> Outcome<Value<'a>> {
+fn search<'a>(
+    call: Arguments<'_, 'a>,
+    search: fn(Arguments<'_, 'a>, &Pattern) -> Outcome<Value<'a>>,
+) -> Outcome<Value<'a>> {
     let computed;
     let pattern = match call.value(1)? {
         Value::Pattern(pattern, _) => *pattern,
@@ -37,12 +40,12 @@ fn search<'a>(call: Call<'_, 'a>, search: fn(Call<'_, 'a>, &Pattern) -> Outcome<
     search(call, pattern)
 }
 
-fn matches<'a>(call: Call<'_, 'a>, pattern: &Pattern) -> Outcome<Value<'a>> {
+fn matches<'a>(call: Arguments<'_, 'a>, pattern: &Pattern) -> Outcome<Value<'a>> {
     let text = call.text(0)?;
     call.meter.matcher.is_match(pattern, text).map(Value::from).ok_or(TOO_LARGE)
 }
 
-fn find<'a>(call: Call<'_, 'a>, pattern: &Pattern) -> Outcome<Value<'a>> {
+fn find<'a>(call: Arguments<'_, 'a>, pattern: &Pattern) -> Outcome<Value<'a>> {
     let (text, mut first) = (call.text(0)?, "");
     let keep = |found| {
         first = text.get(found).unwrap_or("");
@@ -52,7 +55,7 @@ fn find<'a>(call: Call<'_, 'a>, pattern: &Pattern) -> Outcome<Value<'a>> {
     call.meter.text(first)
 }
 
-fn find_all<'a>(call: Call<'_, 'a>, pattern: &Pattern) -> Outcome<Value<'a>> {
+fn find_all<'a>(call: Arguments<'_, 'a>, pattern: &Pattern) -> Outcome<Value<'a>> {
     let (text, limit, mut all) = (call.text(0)?, call.limit(2)?, Vec::new());
     let mut matcher = std::mem::take(&mut call.meter.matcher);
     let searched = matcher.each_match(pattern, text, |found| {

@@ -45,7 +45,7 @@ fn integer(amount: &Amount) -> Option<i64> {
     amount.quantity.units().try_into().ok().filter(|_| amount.is_integer)
 }
 
-fn add<'a>(call: Call<'_, 'a>, sign: i128) -> Outcome<Value<'a>> {
+fn add<'a>(call: Arguments<'_, 'a>, sign: i128) -> Outcome<Value<'a>> {
     let one = call.amount(0)?;
     let other = match call.value(1)? {
         Value::Int(units) => &Amount { quantity: Quantity::from_units(*units), is_integer: true, is_sum: false },

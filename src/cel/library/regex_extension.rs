@@ -21,7 +21,7 @@ pub fn overloads() -> Vec<Overload> {
 }
 
 /// The text, and its pattern with the steps that one search may take. On ASCII, Go and the `regex` crate agree.
-fn prepare<'c>(call: &mut Call<'c, '_>) -> Outcome<(&'c str, Regex, usize)> {
+fn prepare<'c>(call: &mut Arguments<'c, '_>) -> Outcome<(&'c str, Regex, usize)> {
     let (text, source) = (call.text(0)?, call.text(1)?);
     call.meter.work(STEPS_TO_COMPILE + source.len())?;
     let pattern =
@@ -38,7 +38,7 @@ fn group<'t>(text: &'t str, found: &Captures, number: usize) -> &'t str {
 }
 
 /// Of each match, its one group, or all of it if it has none.
-fn extract<'a>(mut call: Call<'_, 'a>, limit: usize) -> Outcome<Vec<Value<'a>>> {
+fn extract<'a>(mut call: Arguments<'_, 'a>, limit: usize) -> Outcome<Vec<Value<'a>>> {
     let (text, regex, steps) = prepare(&mut call)?;
     let number = regex.captures_len() - 1;
     if number > 1 {
@@ -55,7 +55,7 @@ fn extract<'a>(mut call: Call<'_, 'a>, limit: usize) -> Outcome<Vec<Value<'a>>> 
     Ok(parts)
 }
 
-fn replace<'a>(mut call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn replace<'a>(mut call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let (text, regex, steps) = prepare(&mut call)?;
     let (template, mut replaced, mut end) = (call.text(2)?, String::new(), 0);
     for found in regex.captures_iter(text.as_bytes()).take(call.limit(3)?) {

@@ -49,13 +49,13 @@ fn position_at<'a>(text: &str, offset: Option<usize>) -> Value<'a> {
     offset.map_or(Value::Int(-1), |offset| text[..offset].chars().count().into())
 }
 
-fn char_at<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn char_at<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let text = call.text(0)?;
     let start = byte_offset(text, *call.int(1)?)?.ok_or(OUT_OF_RANGE)?;
     call.meter.text(text[start..].chars().take(1).collect::<String>())
 }
 
-fn index_of<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn index_of<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let (text, part, from) = (call.text(0)?, call.text(1)?, call.int_if_given(2)?.unwrap_or(0));
     if part.is_empty() {
         return empty_part_at(from, call);
@@ -63,7 +63,7 @@ fn index_of<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
     Ok(position_at(text, search_start(from, &call)?.and_then(|start| Some(start + text[start..].find(part)?))))
 }
 
-fn last_index_of<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn last_index_of<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let (text, part) = (call.text(0)?, call.text(1)?);
     let Some(latest) = call.int_if_given(2)? else {
         let fails = text.is_empty() && !part.is_empty() && !call.meter.has(Feature::CelSearchOfEmptyString);
@@ -77,13 +77,13 @@ fn last_index_of<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
 }
 
 /// `None` past the last character.
-fn search_start(position: i64, call: &Call) -> Outcome<Option<usize>> {
+fn search_start(position: i64, call: &Arguments) -> Outcome<Option<usize>> {
     let text = call.text(0)?;
     let start = byte_offset(text, position)?.filter(|start| *start < text.len());
     if start.is_none() && !call.meter.has(Feature::CelSearchPastEnd) { Err(OUT_OF_RANGE) } else { Ok(start) }
 }
 
-fn empty_part_at<'a>(position: i64, call: Call) -> Outcome<Value<'a>> {
+fn empty_part_at<'a>(position: i64, call: Arguments) -> Outcome<Value<'a>> {
     if !call.meter.has(Feature::CelSearchForEmptyString) {
         return Ok(Value::Int(position));
     }
@@ -91,14 +91,14 @@ fn empty_part_at<'a>(position: i64, call: Call) -> Outcome<Value<'a>> {
     Ok(position_at(text, byte_offset(text, position)?.or(Some(text.len()))))
 }
 
-fn substring<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn substring<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let text = call.text(0)?;
     let start = byte_offset(text, *call.int(1)?)?;
     let end = call.int_if_given(2)?.map_or(Ok(Some(text.len())), |end| byte_offset(text, end))?;
     call.meter.text(start.zip(end).and_then(|(start, end)| text.get(start..end)).ok_or(OUT_OF_RANGE)?)
 }
 
-fn replace<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn replace<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let (text, old, new, limit) = (call.text(0)?, call.text(1)?, call.text(2)?, call.limit(3)?);
     let count = text.matches(old).take(limit).count();
     call.meter.work(count)?;
@@ -106,7 +106,7 @@ fn replace<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
     Ok(text.replacen(old, new, limit).into())
 }
 
-fn split<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn split<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let (text, separator, limit) = (call.text(0)?, call.text(1)?, call.limit(2)?);
     match separator {
         // There is an empty piece before the first character, and one after the last.
@@ -117,7 +117,7 @@ fn split<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
     }
 }
 
-fn join<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn join<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let (items, separator) = (call.list(0)?, call.text_or_empty(1)?);
     let mut joined = String::new();
     for index in 0..items.len() {

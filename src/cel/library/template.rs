@@ -57,7 +57,7 @@ pub fn check(template: &str, types: &[Type]) -> Result<(), String> {
     types.next().map_or(Ok(()), |_| Err("gives format() more values than it has clauses".into()))
 }
 
-pub(super) fn fill<'a>(call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+pub(super) fn fill<'a>(call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let (template, values) = (call.text(0)?, call.list(1)?);
     let (mut filled, mut used) = (String::new(), 0);
     for piece in pieces(template) {

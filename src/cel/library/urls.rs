@@ -37,7 +37,7 @@ pub fn overloads() -> Vec<Overload> {
     ]
 }
 
-fn parts<'c>(call: &mut Call<'c, '_>) -> Outcome<Url<'c>> {
+fn parts<'c>(call: &mut Arguments<'c, '_>) -> Outcome<Url<'c>> {
     let text = call.url(0)?;
     call.meter.work(text.len() / 4)?;
     Url::parse(text).ok_or(MALFORMED)
@@ -61,7 +61,7 @@ fn escaped(path: &str) -> Cow<'_, str> {
     text.into()
 }
 
-fn query<'a>(mut call: Call<'_, 'a>) -> Outcome<Value<'a>> {
+fn query<'a>(mut call: Arguments<'_, 'a>) -> Outcome<Value<'a>> {
     let query = parts(&mut call)?.query;
     call.meter.allocate_values(query.len())?;
     let pairs = query.split('&').filter(|pair| !pair.contains(';') && Url::is_well_escaped(pair));

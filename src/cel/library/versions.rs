@@ -29,7 +29,7 @@ pub fn overloads() -> Vec<Overload> {
     overloads
 }
 
-fn parse(call: Call) -> Outcome<Option<Version>> {
+fn parse(call: Arguments) -> Outcome<Option<Version>> {
     let (text, is_lenient) = (call.text(0)?, call.arguments.len() > 1 && *call.bool(1)?);
     Ok(if is_lenient { normalized(text).parse() } else { text.parse() }.ok())
 }

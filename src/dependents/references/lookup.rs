@@ -11,13 +11,13 @@ use crate::{
     model::core_v1::PersistentVolumeClaimSpec,
 };
 
-pub struct Lookup<'a> {
+pub struct ReferenceLookup<'a> {
     pub cluster: ClusterState<'a>,
     pub namespace: &'a str,
     warnings: &'a mut Warnings,
 }
 
-impl<'a> Lookup<'a> {
+impl<'a> ReferenceLookup<'a> {
     pub fn new(request: &AdmissionRequest<'a>, warnings: &'a mut Warnings) -> Self {
         Self { cluster: request.cluster, namespace: request.namespace, warnings }
     }

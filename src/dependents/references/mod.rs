@@ -9,7 +9,7 @@ mod secrets;
 
 use std::any::Any;
 
-use lookup::Lookup;
+use lookup::ReferenceLookup;
 
 use crate::{
     admission::{AdmissionRequest, is_built_in_role},
@@ -32,7 +32,7 @@ use crate::{
 const SPEC: Path = Root("spec");
 
 pub fn check(request: &AdmissionRequest, object: &dyn Any, w: &mut Warnings) {
-    w.stopping_pod(runs_pods(object), |w| look_up(&mut Lookup::new(request, w), object));
+    w.stopping_pod(runs_pods(object), |w| look_up(&mut ReferenceLookup::new(request, w), object));
 }
 
 /// A workload that is scaled to zero or suspended has no Pod that could be kept from starting.
@@ -50,7 +50,7 @@ fn runs_pods(object: &dyn Any) -> bool {
         || object.downcast_ref().is_some_and(|pod| !has_ended(pod))
 }
 
-fn look_up(l: &mut Lookup, object: &dyn Any) {
+fn look_up(l: &mut ReferenceLookup, object: &dyn Any) {
     if let Some(set) = object.downcast_ref::<StatefulSet>() {
         let claims = &set.spec.volume_claim_templates;
         pod::check(l, Root("spec.template.spec"), &set.spec.template.spec, claims);
@@ -82,7 +82,7 @@ fn look_up(l: &mut Lookup, object: &dyn Any) {
     }
 }
 
-impl Lookup<'_> {
+impl ReferenceLookup<'_> {
     /// A missing TLS Secret is left alone: the controller serves its own certificate until an issuer makes one.
     fn ingress(&mut self, Ingress { spec, .. }: &Ingress) {
         if let Some(name) = &spec.ingress_class_name {

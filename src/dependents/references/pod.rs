@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{lookup::Lookup, operators, secrets};
+use super::{lookup::ReferenceLookup, operators, secrets};
 use crate::{
     cluster::ObjectKey,
     field::Path,
@@ -14,7 +14,7 @@ const CONFIG_MAP: &str = "ConfigMap";
 const SECRET: &str = "Secret";
 
 /// `claims` are those of a StatefulSet, which take the place of the volumes of their names.
-pub fn check(l: &mut Lookup, at: Path, spec: &PodSpec, claims: &[PersistentVolumeClaim]) {
+pub fn check(l: &mut ReferenceLookup, at: Path, spec: &PodSpec, claims: &[PersistentVolumeClaim]) {
     let mut used = HashSet::new();
     for (field, containers) in spec.lasting_containers() {
         for (at, container) in at.field(field).each(containers) {
@@ -34,7 +34,7 @@ pub fn check(l: &mut Lookup, at: Path, spec: &PodSpec, claims: &[PersistentVolum
     }
 }
 
-fn environment(l: &mut Lookup, at: Path, container: &Container) {
+fn environment(l: &mut ReferenceLookup, at: Path, container: &Container) {
     for (at, from) in at.field("envFrom").each(&container.env_from) {
         if let Some(source) = &from.config_map_ref {
             l.source(at.field("configMapRef.name"), CONFIG_MAP, &source.name, source.optional);
@@ -58,7 +58,7 @@ fn environment(l: &mut Lookup, at: Path, container: &Container) {
     }
 }
 
-fn sources(l: &mut Lookup, at: Path, volume: &Volume) {
+fn sources(l: &mut ReferenceLookup, at: Path, volume: &Volume) {
     let mut files = |at: Path, name_field, kind: &str, name: &str, items: &[KeyToPath], optional| {
         if let Some(source) = l.source(at.field(name_field), kind, name, optional) {
             at.field("items").each(items).for_each(|(at, item)| l.key(at.field("key"), source, &item.key));
@@ -93,7 +93,7 @@ fn sources(l: &mut Lookup, at: Path, volume: &Volume) {
     }
 }
 
-impl<'a> Lookup<'a> {
+impl<'a> ReferenceLookup<'a> {
     /// Looks for a ConfigMap or a Secret, and gives it unless it is optional.
     fn source<'k>(&mut self, at: Path, kind: &'k str, name: &'k str, optional: Option<bool>) -> Option<ObjectKey<'k>>
     where

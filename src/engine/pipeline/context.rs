@@ -20,7 +20,7 @@ use crate::{
     manifest::{Limits, Node},
     rules::{
         Context, Subresource,
-        allocation::{Network, Pool},
+        allocation::{Network, ServiceAllocations},
     },
 };
 
@@ -45,7 +45,7 @@ pub(super) struct ResourceRequest<'a> {
     pub request: AdmissionRequest<'a>,
     pub reading: Reading<'a>,
     pub admits: bool,
-    pub pool: Option<&'a RefCell<Pool>>,
+    pub pool: Option<&'a RefCell<ServiceAllocations>>,
 }
 
 impl<'a> Pipeline<'a> {

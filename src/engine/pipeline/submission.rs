@@ -11,7 +11,7 @@ use crate::{
         sender::{Method, Sender},
     },
     manifest::{Node, Value, sorted},
-    rules::{Subresource, allocation::Pool},
+    rules::{Subresource, allocation::ServiceAllocations},
 };
 
 /// One document, and what is asked of the server about it.
@@ -28,7 +28,7 @@ pub struct Submission<'a> {
     /// The inputs that are not there yet when it is sent.
     pub not_yet: &'a [ObjectKey<'a>],
     /// The addresses and node ports that its cluster has given out. Without a pool, none are.
-    pub pool: Option<&'a RefCell<Pool>>,
+    pub pool: Option<&'a RefCell<ServiceAllocations>>,
 }
 
 /// The old side of an update.

@@ -12,14 +12,14 @@ use crate::{
         pipeline::{self, Assessment, Old, Pipeline, Submission},
     },
     field::Refusal,
-    rules::allocation::Pool,
+    rules::allocation::ServiceAllocations,
 };
 
 pub fn assess(
     pipeline: &Pipeline,
     step: &Step,
     admits: bool,
-    pool: Option<&RefCell<Pool>>,
+    pool: Option<&RefCell<ServiceAllocations>>,
 ) -> Result<Assessment, RequestError> {
     let is_delete = matches!(step.action, Action::Delete);
     let old = if is_delete { Some(&*step.document) } else { step.old() };

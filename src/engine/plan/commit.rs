@@ -16,7 +16,7 @@ use crate::{
         verdict::{Operation, Outcome, Verdict},
     },
     field::FieldPath,
-    rules::allocation::Pool,
+    rules::allocation::ServiceAllocations,
 };
 
 /// What the parallel phase leaves of a step.
@@ -90,7 +90,7 @@ impl Turns<'_> {
         &self,
         step: &Step,
         index: usize,
-        pool: &RefCell<Pool>,
+        pool: &RefCell<ServiceAllocations>,
         ledger: &mut Ledger,
     ) -> Result<Verdict, RequestError> {
         self.allowance.check_deadline()?;
@@ -105,7 +105,7 @@ impl Turns<'_> {
     }
 
     /// A pool that knows what each Service holds, and what it will request.
-    fn announce_services(&self, turns: &[Turn]) -> Result<Pool, RequestError> {
+    fn announce_services(&self, turns: &[Turn]) -> Result<ServiceAllocations, RequestError> {
         let (discovery, mut pool) = (&self.pipeline.discovery, None);
         for (index, turn) in turns.iter().enumerate() {
             let Turn::Service(step) = turn else { continue };

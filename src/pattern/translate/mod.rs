@@ -17,7 +17,7 @@ const READING_PER_BYTE: usize = 256;
 
 pub struct Translation {
     pub text: String,
-    pub extent: Extent,
+    pub extent: PatternExtent,
     pub reading_bytes: usize,
     /// A class of Unicode goes by a name that older releases do not know.
     pub has_alias: bool,
@@ -25,14 +25,14 @@ pub struct Translation {
 
 /// How large an expression, or a part of one, is with its repeats written out.
 #[derive(Clone, Copy, Default)]
-pub struct Extent {
+pub struct PatternExtent {
     /// Its characters and classes.
     pub steps: usize,
     /// The largest product of nested repeat counts.
     repeats: usize,
 }
 
-impl Extent {
+impl PatternExtent {
     const ONE: Self = Self { steps: 1, repeats: 1 };
 
     fn and(self, other: Self) -> Self {
@@ -60,11 +60,11 @@ struct Translator<'a> {
     rest: &'a str,
     out: String,
     /// What a repeat would apply to. It is not yet part of `group`.
-    last: Option<Extent>,
+    last: Option<PatternExtent>,
     /// Held back, since a repeat after `(?i)` applies to what stands before it.
     new_flags: String,
-    group: Extent,
-    outer: Vec<Extent>,
+    group: PatternExtent,
+    outer: Vec<PatternExtent>,
     class_reading: usize,
     /// Where case is ignored, each character of each class is looked up.
     class_letters: usize,
@@ -124,7 +124,7 @@ impl<'a> Translator<'a> {
         }
         self.settle();
         self.out.extend(["(?", flags, ":"]);
-        self.outer.push(std::mem::replace(&mut self.group, Extent::ONE));
+        self.outer.push(std::mem::replace(&mut self.group, PatternExtent::ONE));
         Ok(())
     }
 
@@ -149,7 +149,7 @@ impl<'a> Translator<'a> {
         if max.is_some_and(|max| max < min) || repeats > MAX_REPEATS {
             return Err("a repeat's counts are out of order, or come to more than 1000");
         }
-        self.group = self.group.and(Extent { steps: last.steps.saturating_mul(times), repeats });
+        self.group = self.group.and(PatternExtent { steps: last.steps.saturating_mul(times), repeats });
         let max = max.map_or_else(String::new, |max| max.to_string());
         let lazy = if self.eat("?") { "?" } else { "" };
         let _ = write!(self.out, "{{{min},{max}}}{lazy}");
@@ -204,7 +204,7 @@ impl<'a> Translator<'a> {
 
     fn atom(&mut self, text: &str) {
         self.settle();
-        self.last = Some(Extent::ONE);
+        self.last = Some(PatternExtent::ONE);
         self.out.push_str(text);
     }
 

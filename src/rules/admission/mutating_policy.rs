@@ -1,4 +1,4 @@
-use super::scope::{self, Scope};
+use super::scope::{self, PolicyScope};
 use crate::{
     cel::{Environment, Returns},
     field::ErrorType,
@@ -25,7 +25,7 @@ impl Kind for MutatingAdmissionPolicy {
         let stored = old.spec.mutations.iter().flat_map(|it| {
             it.apply_configuration.iter().map(|it| &it.expression).chain(it.json_patch.iter().map(|it| &it.expression))
         });
-        let environment = Scope::from(spec).validate(e, &Scope::from(&old.spec), stored).with_patches();
+        let environment = PolicyScope::from(spec).validate(e, &PolicyScope::from(&old.spec), stored).with_patches();
         if let Some(constraints) = &spec.match_constraints {
             constraints.can_be_mutated(e, SPEC.field("matchConstraints"));
         }

@@ -1,4 +1,4 @@
-use super::scope::{self, Scope};
+use super::scope::{self, PolicyScope};
 use crate::{
     cel::{Environment, Returns},
     model::admissionregistration_v1::{AuditAnnotation, ValidatingAdmissionPolicy, Validation},
@@ -27,7 +27,7 @@ impl Kind for ValidatingAdmissionPolicy {
         meta::name(e, &self.metadata, &DNS_SUBDOMAIN);
         let stored = old.spec.validations.iter().flat_map(|it| [&it.expression, &it.message_expression]);
         let stored = stored.chain(old.spec.audit_annotations.iter().map(|it| &it.value_expression));
-        let environment = Scope::from(spec).validate(e, &Scope::from(&old.spec), stored);
+        let environment = PolicyScope::from(spec).validate(e, &PolicyScope::from(&old.spec), stored);
         if spec.validations.is_empty() && spec.audit_annotations.is_empty() {
             for field in ["validations", "auditAnnotations"] {
                 e.required(SPEC.field(field), "list at least one validation or one audit annotation");

@@ -11,7 +11,7 @@ use crate::{
 
 const SPEC: Path = Root("spec");
 
-pub struct Scope<'a> {
+pub struct PolicyScope<'a> {
     failure_policy: &'a str,
     param_kind: Option<&'a ParamKind>,
     constraints: Option<&'a MatchResources>,
@@ -21,7 +21,7 @@ pub struct Scope<'a> {
 
 macro_rules! specs {
     ($($spec:ty),*) => {$(
-        impl<'a> From<&'a $spec> for Scope<'a> {
+        impl<'a> From<&'a $spec> for PolicyScope<'a> {
             fn from(spec: &'a $spec) -> Self {
                 Self {
                     failure_policy: spec.failure_policy.as_deref().unwrap_or_default(),
@@ -44,13 +44,13 @@ pub fn set_defaults(failure_policy: &mut Option<String>, constraints: &mut Optio
     }
 }
 
-impl Scope<'_> {
+impl PolicyScope<'_> {
     /// Gives the environment of the policy's other expressions. A create is judged as an update of an empty policy.
     /// `stored` are the old policy's other expressions.
     pub fn validate<'e>(
         &self,
         e: &mut Errors,
-        old: &Scope<'e>,
+        old: &PolicyScope<'e>,
         stored: impl Iterator<Item = &'e String>,
     ) -> Environment<'static> {
         e.one_of(SPEC.field("failurePolicy"), self.failure_policy, FAILURE_POLICIES);

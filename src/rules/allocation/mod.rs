@@ -8,7 +8,7 @@ mod pool;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 pub use network::Network;
-pub use pool::{Allocator, Pool};
+pub use pool::{Allocator, ServiceAllocations};
 
 /// The IP version of an address.
 #[derive(Clone, Copy, PartialEq)]

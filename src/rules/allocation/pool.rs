@@ -10,7 +10,7 @@ use super::{Family, Network, STOCKS, Slot, Stock, network::Supply};
 
 /// What the Services of one cluster hold. They take turns, and each turn is kept or undone as a whole.
 #[derive(Default)]
-pub struct Pool {
+pub struct ServiceAllocations {
     shelves: [Shelf; STOCKS],
     turn: Turn,
 }
@@ -44,7 +44,7 @@ struct Shelf {
     candidates: BTreeSet<(bool, u128)>,
 }
 
-impl Pool {
+impl ServiceAllocations {
     pub fn begin_turn(&mut self, holder: Rc<str>) {
         self.turn = Turn { holder: Some(holder), ..Turn::default() };
     }
@@ -125,24 +125,24 @@ impl Shelf {
 /// Gives out a network's values from a pool, to the Service whose turn it is.
 pub struct Allocator<'a> {
     pub network: &'a Network,
-    pub pool: &'a mut Pool,
+    pub pool: &'a mut ServiceAllocations,
 }
 
 impl Allocator<'_> {
     /// A Service may request again what it holds.
-    pub fn request(&mut self, slot: Slot) -> Result<(), Refusal> {
+    pub fn request(&mut self, slot: Slot) -> Result<(), Unavailable> {
         let Slot { stock, number } = slot;
         let (supply, shelf) = (self.network.supply(stock), &self.pool.shelves[stock as usize]);
         let is_outside = !supply.usable.contains(&number);
         match shelf.leases.get(&number) {
             Some(lease) if lease.holder == self.pool.turn.holder => return Ok(()),
-            Some(lease) if lease.was_requested => return Err(Refusal::Taken(lease.holder.clone())),
+            Some(lease) if lease.was_requested => return Err(Unavailable::Taken(lease.holder.clone())),
             _ if supply.used.contains(&number) && !shelf.released.contains(&number) => {
-                return Err(Refusal::Taken(None));
+                return Err(Unavailable::Taken(None));
             }
             _ if !is_outside => {}
-            _ if stock == Stock::NodePorts => return Err(Refusal::NoNodePort(self.network.node_ports().clone())),
-            _ if self.network.default_family().is_some() => return Err(Refusal::NoServiceAddress),
+            _ if stock == Stock::NodePorts => return Err(Unavailable::NoNodePort(self.network.node_ports().clone())),
+            _ if self.network.default_family().is_some() => return Err(Unavailable::NoServiceAddress),
             _ => {}
         }
         self.pool.take(slot, true);
@@ -165,13 +165,13 @@ impl Allocator<'_> {
 }
 
 /// Why a requested value cannot be had. It displays as an error's detail.
-pub enum Refusal {
+pub enum Unavailable {
     Taken(Option<Rc<str>>),
     NoNodePort(RangeInclusive<u16>),
     NoServiceAddress,
 }
 
-impl Display for Refusal {
+impl Display for Unavailable {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Taken(Some(holder)) => write!(f, "is taken by {holder}; use another"),

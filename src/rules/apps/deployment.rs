@@ -1,6 +1,6 @@
 use super::{
     numeric_annotation,
-    rollout::{self, Pace},
+    rollout::{self, RolloutPace},
 };
 use crate::{
     model::{
@@ -108,6 +108,6 @@ fn deployment(e: &mut Errors, deployment: &Deployment, old: Option<&PodTemplateS
 fn strategy(e: &mut Errors, at: Path, strategy: &DeploymentStrategy) {
     e.one_of(at, &strategy.r#type, &["Recreate", "RollingUpdate"]);
     let Some(rolling) = &strategy.rolling_update else { return };
-    let pace = Pace { max_unavailable: rolling.max_unavailable.as_ref(), max_surge: rolling.max_surge.as_ref() };
+    let pace = RolloutPace { max_unavailable: rolling.max_unavailable.as_ref(), max_surge: rolling.max_surge.as_ref() };
     rollout::of_strategy(e, at, &strategy.r#type, pace, rollout::is_zero);
 }

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 
 pub const STANDSTILL: &str = "with maxSurge also 0 no pod could be replaced; raise one of them";
 
-pub struct Pace<'a> {
+pub struct RolloutPace<'a> {
     pub max_unavailable: Option<&'a IntOrString>,
     pub max_surge: Option<&'a IntOrString>,
 }
@@ -14,7 +14,7 @@ pub fn of_strategy(
     e: &mut Errors,
     strategy: Path,
     strategy_type: &str,
-    given: Pace,
+    given: RolloutPace,
     is_zero: fn(&IntOrString) -> bool,
 ) {
     let at = strategy.field("rollingUpdate");
@@ -26,7 +26,7 @@ pub fn of_strategy(
 }
 
 /// The rules of every kind of deployment. Releases differ in what they take for zero.
-pub fn pace(e: &mut Errors, at: Path, pace: Pace, is_zero: fn(&IntOrString) -> bool) {
+pub fn pace(e: &mut Errors, at: Path, pace: RolloutPace, is_zero: fn(&IntOrString) -> bool) {
     if let Some(max_unavailable) = pace.max_unavailable {
         e.portion(at.field("maxUnavailable"), max_unavailable);
     }

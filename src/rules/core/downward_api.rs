@@ -35,7 +35,7 @@ const BYTE_DIVISORS: &[&str] = &["1", "1k", "1M", "1G", "1T", "1P", "1E", "1Ki",
 
 /// Where the value goes.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Target {
+pub enum Destination {
     Variable,
     File,
 }
@@ -44,8 +44,8 @@ pub fn set_defaults(selector: &mut ObjectFieldSelector) {
     default_text(&mut selector.api_version, "v1");
 }
 
-pub fn field(e: &mut Errors, at: Path, selector: &ObjectFieldSelector, target: Target) {
-    let choices = if target == Target::File { FILE_FIELDS } else { VARIABLE_FIELDS };
+pub fn field(e: &mut Errors, at: Path, selector: &ObjectFieldSelector, target: Destination) {
+    let choices = if target == Destination::File { FILE_FIELDS } else { VARIABLE_FIELDS };
     let path_at = at.field("fieldPath");
     if !e.present(path_at, &selector.field_path) {
         return;
@@ -74,10 +74,10 @@ pub fn field(e: &mut Errors, at: Path, selector: &ObjectFieldSelector, target: T
     }
 }
 
-pub fn resource(e: &mut Errors, at: Path, selector: &ResourceFieldSelector, target: Target) {
+pub fn resource(e: &mut Errors, at: Path, selector: &ResourceFieldSelector, target: Destination) {
     let name = selector.resource.as_str();
     let is_huge_pages = name.starts_with("limits.hugepages-") || name.starts_with("requests.hugepages-");
-    if target == Target::File && selector.container_name.is_empty() {
+    if target == Destination::File && selector.container_name.is_empty() {
         e.required(at.field("containerName"), "a volume belongs to no one container; name the one to read from");
     } else if !is_huge_pages {
         e.required_one_of(at.field("resource"), name, RESOURCES);

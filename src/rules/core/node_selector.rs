@@ -30,7 +30,7 @@ pub fn term(e: &mut Errors, at: Path, term: &NodeSelectorTerm, allowed: Selector
     let allowed = if e.has(Feature::NodeSelectorValueRules) { allowed } else { SelectorValues::Any };
     for (at, requirement) in at.field("matchExpressions").each(&term.match_expressions) {
         let NodeSelectorRequirement { key, operator, values } = requirement;
-        meta::Expression { key, operator, values }.validate(e, at, OPERATORS, allowed);
+        meta::SelectorRequirement { key, operator, values }.validate(e, at, OPERATORS, allowed);
     }
     for (at, requirement) in at.field("matchFields").each(&term.match_fields) {
         field_requirement(e, at, requirement);

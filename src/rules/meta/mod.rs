@@ -10,5 +10,5 @@ pub use object::{
     besides_name, common, common_update, drop_repeated_owners, identity, keep_distinct_owners, name, split_api_version,
     standard_finalizer, standard_finalizers, warn_of_bare_finalizers,
 };
-pub use selector::{Expression, OPERATORS, SelectorValues, selector, selector_with};
+pub use selector::{OPERATORS, SelectorRequirement, SelectorValues, selector, selector_with};
 pub use template::{claim_template, claim_template_with};

@@ -31,18 +31,18 @@ pub fn selector_with(e: &mut Errors, at: Path, selector: &LabelSelector, allowed
     labels(e, at.field("matchLabels"), &selector.match_labels);
     for (at, requirement) in at.field("matchExpressions").each(&selector.match_expressions) {
         let LabelSelectorRequirement { key, operator, values } = requirement;
-        Expression { key, operator, values }.validate(e, at, OPERATORS, allowed);
+        SelectorRequirement { key, operator, values }.validate(e, at, OPERATORS, allowed);
     }
 }
 
 /// An item of `matchExpressions`, in a selector of labels or of nodes.
-pub struct Expression<'a> {
+pub struct SelectorRequirement<'a> {
     pub key: &'a str,
     pub operator: &'a str,
     pub values: &'a [String],
 }
 
-impl Expression<'_> {
+impl SelectorRequirement<'_> {
     pub fn validate(self, e: &mut Errors, at: Path, operators: &[&str], allowed: SelectorValues) {
         let Self { key, operator, values } = self;
         match operator {

@@ -7,7 +7,7 @@ use crate::{
         openshift_apps_v1::{DeploymentStrategy, RecreateDeploymentStrategyParams, RollingDeploymentStrategyParams},
     },
     rules::{
-        apps::rollout::{self, Pace},
+        apps::rollout::{self, RolloutPace},
         core::resources::{self, Allowed},
         prelude::*,
     },
@@ -90,7 +90,7 @@ fn rolling(e: &mut Errors, at: Path, params: &RollingDeploymentStrategyParams, i
     if let Some(percent) = params.update_percent.filter(|percent| !(1..=100).contains(&percent.unsigned_abs())) {
         e.invalid(at.field("updatePercent"), percent, "use a number from -100 to 100, other than 0");
     }
-    let pace = Pace { max_unavailable: params.max_unavailable.as_ref(), max_surge: params.max_surge.as_ref() };
+    let pace = RolloutPace { max_unavailable: params.max_unavailable.as_ref(), max_surge: params.max_surge.as_ref() };
     rollout::pace(e, at, pace, rollout::is_zero_or_malformed);
     hook::validate(e, at.field("pre"), params.pre.as_deref(), images);
     hook::validate(e, at.field("post"), params.post.as_deref(), images);

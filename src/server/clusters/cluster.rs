@@ -16,7 +16,7 @@ use crate::{
     },
 };
 
-pub struct Cluster {
+pub struct NamedCluster {
     pub name: &'static str,
     /// Nothing for a cluster without state.
     pub origin: Option<StateOrigin>,
@@ -29,7 +29,7 @@ pub struct Cluster {
 
 /// One state of a cluster. A call keeps the one that it started with.
 pub struct Revision {
-    pub cluster: &'static Cluster,
+    pub cluster: &'static NamedCluster,
     pub number: u32,
     pub engine: Engine,
 }
@@ -50,7 +50,7 @@ pub enum Health {
     Unavailable,
 }
 
-impl Cluster {
+impl NamedCluster {
     pub(super) fn new(name: &'static str, origin: Option<StateOrigin>, is_alone: bool) -> Self {
         Self {
             name,

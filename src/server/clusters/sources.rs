@@ -7,7 +7,7 @@ use tracing::{error, info, warn};
 
 use super::{
     DEFAULT_CLUSTER,
-    cluster::{Cluster, Health},
+    cluster::{Health, NamedCluster},
 };
 use crate::{
     Engine,
@@ -57,7 +57,7 @@ pub fn start(
 
 fn read_files(
     state: Shared,
-    cluster: &'static Cluster,
+    cluster: &'static NamedCluster,
     paths: Vec<PathBuf>,
     read: ReadEngine,
 ) -> Result<FileSet, StartError> {
@@ -79,7 +79,7 @@ fn read_files(
 /// `starting` is dropped at the first outcome.
 fn watch(
     state: Shared,
-    cluster: &'static Cluster,
+    cluster: &'static NamedCluster,
     (address, settings): (ClusterAddress, Box<Engine>),
     starting: mpsc::Sender<()>,
 ) -> io::Result<()> {

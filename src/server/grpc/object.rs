@@ -20,18 +20,18 @@ use crate::{
 /// Judges on this thread what is sure to be quick, and in the pool all else.
 pub async fn judge<T>(call: &Call, request: Encoded<T>) -> Result<proto::Verdict, Status>
 where
-    T: Message + Default + TryInto<Question, Error = Status> + 'static,
+    T: Message + Default + TryInto<ObjectRequest, Error = Status> + 'static,
 {
     let len = request.bytes.len();
     if len <= SMALL_MESSAGE_BYTES {
-        let question: Question = request.decode()?.try_into()?;
+        let question: ObjectRequest = request.decode()?.try_into()?;
         let revision = call.state.clusters.named(&question.cluster)?.revision()?;
         if let Some(verdict) = question.answer_if_quick(&revision.engine)? {
             return deliver(call, &revision, &question, verdict);
         }
     }
     let job = move |call: &Call| {
-        let question: Question = request.decode()?.try_into()?;
+        let question: ObjectRequest = request.decode()?.try_into()?;
         let revision = call.state.clusters.named(&question.cluster)?.revision()?;
         deliver(call, &revision, &question, uninterrupted(question.answer(&revision.engine, &question.options))?)
     };
@@ -43,7 +43,7 @@ where
 fn deliver(
     call: &Call,
     revision: &Revision,
-    question: &Question,
+    question: &ObjectRequest,
     mut verdict: Verdict,
 ) -> Result<proto::Verdict, Status> {
     let again = |shadow: &Options| Ok(vec![question.answer(&revision.engine, shadow)?.outcome]);
@@ -54,7 +54,7 @@ fn deliver(
 }
 
 /// What the requests have in common.
-pub struct Question {
+pub struct ObjectRequest {
     /// For a patch, the old object.
     object: Bytes,
     patch: Option<(String, PatchType)>,
@@ -64,7 +64,7 @@ pub struct Question {
     cluster: String,
 }
 
-impl Question {
+impl ObjectRequest {
     fn new(
         object: Option<Bytes>,
         old: Option<Bytes>,
@@ -101,7 +101,7 @@ impl Question {
     }
 }
 
-impl TryFrom<proto::ValidateRequest> for Question {
+impl TryFrom<proto::ValidateRequest> for ObjectRequest {
     type Error = Status;
 
     fn try_from(request: proto::ValidateRequest) -> Result<Self, Status> {
@@ -109,7 +109,7 @@ impl TryFrom<proto::ValidateRequest> for Question {
     }
 }
 
-impl TryFrom<proto::ValidateUpdateRequest> for Question {
+impl TryFrom<proto::ValidateUpdateRequest> for ObjectRequest {
     type Error = Status;
 
     fn try_from(request: proto::ValidateUpdateRequest) -> Result<Self, Status> {
@@ -118,7 +118,7 @@ impl TryFrom<proto::ValidateUpdateRequest> for Question {
     }
 }
 
-impl TryFrom<proto::ValidatePatchRequest> for Question {
+impl TryFrom<proto::ValidatePatchRequest> for ObjectRequest {
     type Error = Status;
 
     fn try_from(request: proto::ValidatePatchRequest) -> Result<Self, Status> {
@@ -134,7 +134,7 @@ impl TryFrom<proto::ValidatePatchRequest> for Question {
     }
 }
 
-impl TryFrom<proto::ValidateStreamRequest> for Question {
+impl TryFrom<proto::ValidateStreamRequest> for ObjectRequest {
     type Error = Status;
 
     fn try_from(item: proto::ValidateStreamRequest) -> Result<Self, Status> {

@@ -84,7 +84,7 @@ impl ValidationService for Validation {
     }
 }
 
-fn describe(cluster: &clusters::Cluster) -> ClusterInfo {
+fn describe(cluster: &clusters::NamedCluster) -> ClusterInfo {
     let source = match cluster.origin {
         None => StateSource::Unspecified,
         Some(StateOrigin::Files) => StateSource::Files,

@@ -12,7 +12,7 @@ use tonic::Status;
 use super::{
     call::{Call, uninterrupted},
     caller::cut_short,
-    clusters::{Cluster, Revision},
+    clusters::{NamedCluster, Revision},
     failure::internal_error,
     metrics::Tally,
     refusals::{RefusalRecord, UNJUDGED},
@@ -74,7 +74,7 @@ pub struct Decision {
 #[derive(Clone)]
 pub struct GuardCall {
     pub call: Call,
-    cluster: &'static Cluster,
+    cluster: &'static NamedCluster,
 }
 
 impl GuardCall {

@@ -19,7 +19,7 @@ use tower::{Service, service_fn};
 
 use super::{
     Shared,
-    clusters::Cluster,
+    clusters::NamedCluster,
     layers,
     method::{Method, RPC_PREFIX},
     net::{PortService, RequestBody},
@@ -52,7 +52,7 @@ pub fn routes(state: Shared) -> impl PortService {
             "/readyz" if state.lifecycle.is_ready() => respond(StatusCode::OK, PLAIN_TEXT, "ok\n"),
             "/readyz" => respond(StatusCode::SERVICE_UNAVAILABLE, PLAIN_TEXT, "starting or draining\n"),
             "/metrics" => {
-                state.clusters.all().for_each(Cluster::measure);
+                state.clusters.all().for_each(NamedCluster::measure);
                 respond(StatusCode::OK, PROMETHEUS_TEXT, state.metrics.render(&state.load))
             }
             "/openapi.json" => respond(StatusCode::OK, JSON, openapi::DOCUMENT.as_str()),

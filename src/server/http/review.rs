@@ -14,7 +14,7 @@ use crate::{
     server::{
         Shared,
         call::{Call, uninterrupted},
-        clusters::Cluster,
+        clusters::NamedCluster,
         failure::invalid_request,
         guard::one_line,
         net::RequestBody,
@@ -77,7 +77,7 @@ pub async fn review(state: Shared, request: Request<RequestBody>) -> Result<Resp
     call.offload(body.len(), move |call| answer(call, cluster, &body)).await
 }
 
-fn answer(call: &Call, cluster: &Cluster, body: &[u8]) -> Result<Response<Body>, Status> {
+fn answer(call: &Call, cluster: &NamedCluster, body: &[u8]) -> Result<Response<Body>, Status> {
     // serde's own message could quote the object.
     let malformed = || invalid_request(format!("the body is no {API_VERSION} AdmissionReview with a request"));
     let text = str::from_utf8(body).map_err(|_| malformed())?;
@@ -100,7 +100,7 @@ fn is_denied(call: &Call, concern: &Concern) -> bool {
     concern.is_new && call.state.guard.webhook_denies
 }
 
-fn concerns(call: &Call, cluster: &Cluster, asked: &Asked, text: &str) -> Result<Vec<Concern>, Status> {
+fn concerns(call: &Call, cluster: &NamedCluster, asked: &Asked, text: &str) -> Result<Vec<Concern>, Status> {
     let is_write = matches!(asked.operation.as_str(), "CREATE" | "UPDATE") && asked.sub_resource.is_empty();
     // An object that is being deleted must be able to lose its finalizers.
     let Some(Object { metadata }) =

@@ -35,7 +35,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 const TRIES_WHEN_THROTTLED: u32 = 4;
 
 /// What is left of an object once it has been looked at.
-pub struct Seen {
+pub struct SeenObject {
     pub object: LiveObject,
     /// Of what is kept. Most changes, such as those of a status, leave it the same.
     pub digest: u64,
@@ -43,26 +43,26 @@ pub struct Seen {
     pub deciding: Option<Value>,
 }
 
-pub enum Report {
+pub enum FeedReport {
     /// All objects, in place of any earlier ones.
-    Listed(Vec<(NamespacedName, Seen)>),
-    Changed(NamespacedName, Option<Seen>),
+    Listed(Vec<(NamespacedName, SeenObject)>),
+    Changed(NamespacedName, Option<SeenObject>),
     /// The server has forgotten the changes since the last one, so a new list follows.
     Expired,
     /// The kind is forbidden, gone or broken. It is tried again.
     Unreadable,
     /// The last report of a feed.
-    Failed(Failure),
+    Failed(FeedFailure),
 }
 
-pub struct Failure {
+pub struct FeedFailure {
     /// When the server was last known to be there.
     pub since: Instant,
     pub why: String,
     code: Option<u16>,
 }
 
-impl From<ApiError> for Failure {
+impl From<ApiError> for FeedFailure {
     fn from(error: ApiError) -> Self {
         Self { since: Instant::now(), why: error.to_string(), code: error.code }
     }
@@ -78,7 +78,7 @@ pub struct Feed<'a> {
     pub is_optional: bool,
     /// Tells its reports from those of an earlier feed of the same objects.
     pub number: u64,
-    pub reports: Sender<(u64, Report)>,
+    pub reports: Sender<(u64, FeedReport)>,
 }
 
 impl<'a> Feed<'a> {
@@ -88,13 +88,13 @@ impl<'a> Feed<'a> {
             match self.list_and_watch(&mut was_read).await {
                 Ok(()) => {
                     pause = PAUSE;
-                    self.report(Report::Expired).await;
+                    self.report(FeedReport::Expired).await;
                 }
-                Err(Failure { code: Some(code), .. }) if self.is_fault_of_kind(code, was_read) => {
+                Err(FeedFailure { code: Some(code), .. }) if self.is_fault_of_kind(code, was_read) => {
                     was_read = false;
-                    self.report(Report::Unreadable).await;
+                    self.report(FeedReport::Unreadable).await;
                 }
-                Err(failure) => return self.report(Report::Failed(failure)).await,
+                Err(failure) => return self.report(FeedReport::Failed(failure)).await,
             }
             sleep(pause).await;
             pause = LONGEST_PAUSE.min(2 * pause);
@@ -112,13 +112,13 @@ impl<'a> Feed<'a> {
     }
 
     /// Ends well when the watch has expired.
-    async fn list_and_watch(&self, was_read: &mut bool) -> Result<(), Failure> {
+    async fn list_and_watch(&self, was_read: &mut bool) -> Result<(), FeedFailure> {
         let see = |object| Some((namespaced_name(&object), self.see(object)));
         let (objects, mut version) = self.api.list_with_version(&self.key.kind, &self.key.query, see).await?;
         // A list that cannot be followed must not pass for the present.
         let Some(mut events) = self.open(&version).await? else { return Ok(()) };
         *was_read = true;
-        self.report(Report::Listed(objects)).await;
+        self.report(FeedReport::Listed(objects)).await;
         loop {
             let opened = Instant::now();
             while let Some(Ok(event)) = self.in_time(events.next()).await? {
@@ -132,7 +132,7 @@ impl<'a> Feed<'a> {
                     WatchEvent::Error(_) => return Ok(()),
                 };
                 text(&object["metadata"]["resourceVersion"]).clone_into(&mut version);
-                self.report(Report::Changed(namespaced_name(&object), exists.then(|| self.see(object)))).await;
+                self.report(FeedReport::Changed(namespaced_name(&object), exists.then(|| self.see(object)))).await;
             }
             sleep(PAUSE.saturating_sub(opened.elapsed())).await;
             let Some(reopened) = self.open(&version).await? else { return Ok(()) };
@@ -141,7 +141,7 @@ impl<'a> Feed<'a> {
     }
 
     /// `None` if the version is too old.
-    async fn open(&self, version: &str) -> Result<Option<Events<'a>>, Failure> {
+    async fn open(&self, version: &str) -> Result<Option<Events<'a>>, FeedFailure> {
         let mut tries = 1;
         loop {
             match self.in_time(self.api.watch((&self.key.kind, &self.key.query), version, WATCH_DURATION)).await? {
@@ -153,13 +153,13 @@ impl<'a> Feed<'a> {
         }
     }
 
-    async fn in_time<T>(&self, step: impl Future<Output = T>) -> Result<T, Failure> {
+    async fn in_time<T>(&self, step: impl Future<Output = T>) -> Result<T, FeedFailure> {
         let since = Instant::now();
         let silent = |_| format!("nothing came from {} for {} seconds", self.api.server(), LONGEST_SILENCE.as_secs());
-        timeout(LONGEST_SILENCE, step).await.map_err(silent).map_err(|why| Failure { since, why, code: None })
+        timeout(LONGEST_SILENCE, step).await.map_err(silent).map_err(|why| FeedFailure { since, why, code: None })
     }
 
-    fn see(&self, listed: Value) -> Seen {
+    fn see(&self, listed: Value) -> SeenObject {
         let FeedKey { kind, query } = &self.key;
         let (deciding, (namespace, name)) = (plan::deciding_part(&self.key, &listed), namespaced_name(&listed));
         let keep = if query.is_metadata_only { Needs::keep_name } else { Needs::keep };
@@ -168,13 +168,13 @@ impl<'a> Feed<'a> {
             Some(Kept::Name { .. }) => {
                 (json!({"metadata": {"name": name, "namespace": namespace}}), Presence::NameOnly)
             }
-            None => return Seen { object: LiveObject::WITHHELD, digest: 0, deciding },
+            None => return SeenObject { object: LiveObject::WITHHELD, digest: 0, deciding },
         };
         let digest = BuildHasherDefault::<DefaultHasher>::default().hash_one(&kept);
-        Seen { object: LiveObject::new(&typed(&kind.api_version, &kind.kind, kept), presence), digest, deciding }
+        SeenObject { object: LiveObject::new(&typed(&kind.api_version, &kind.kind, kept), presence), digest, deciding }
     }
 
-    async fn report(&self, report: Report) {
+    async fn report(&self, report: FeedReport) {
         // The session outlives its feeds.
         self.reports.send((self.number, report)).await.ok();
     }

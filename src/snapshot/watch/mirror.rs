@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::Value;
 
-use super::{feed::Seen, plan::FeedKey};
+use super::{feed::SeenObject, plan::FeedKey};
 use crate::{
     Engine,
     cluster::{ObjectKey, SnapshotHeader},
@@ -28,7 +28,7 @@ pub struct Mirror {
 
 #[derive(Default)]
 struct FeedView {
-    objects: BTreeMap<NamespacedName, Seen>,
+    objects: BTreeMap<NamespacedName, SeenObject>,
     is_unreadable: bool,
 }
 
@@ -38,7 +38,7 @@ impl Mirror {
     }
 
     /// `None` for an object that is gone.
-    pub fn set(&mut self, feed: &FeedKey, name: &NamespacedName, seen: Option<Seen>) {
+    pub fn set(&mut self, feed: &FeedKey, name: &NamespacedName, seen: Option<SeenObject>) {
         let views = self.kinds.entry(spelling_of(&feed.kind)).or_default();
         let digest = shown(views, name).map(|seen| seen.digest);
         let objects = &mut views.entry(feed.clone()).or_default().objects;
@@ -54,7 +54,7 @@ impl Mirror {
     }
 
     /// `None` for a feed that cannot be read.
-    pub fn set_all(&mut self, feed: &FeedKey, listed: Option<Vec<(NamespacedName, Seen)>>) {
+    pub fn set_all(&mut self, feed: &FeedKey, listed: Option<Vec<(NamespacedName, SeenObject)>>) {
         let view = self.kinds.entry(spelling_of(&feed.kind)).or_default().entry(feed.clone()).or_default();
         self.needs_plan |= mem::replace(&mut view.is_unreadable, listed.is_none()) != listed.is_none();
         let mut gone: BTreeSet<_> = view.objects.keys().cloned().collect();
@@ -92,7 +92,7 @@ impl Mirror {
 }
 
 /// The feed of a parameter has more of it than that of its whole kind.
-fn shown<'v>(views: &'v BTreeMap<FeedKey, FeedView>, name: &NamespacedName) -> Option<&'v Seen> {
+fn shown<'v>(views: &'v BTreeMap<FeedKey, FeedView>, name: &NamespacedName) -> Option<&'v SeenObject> {
     let seen = views.iter().filter_map(|(feed, view)| Some((feed.is_whole(), view.objects.get(name)?)));
     seen.min_by_key(|(is_whole, _)| *is_whole).map(|(_, seen)| seen)
 }

@@ -19,7 +19,7 @@ use tokio::{
 
 use super::{
     ClusterAddress, News,
-    feed::{Feed, Report},
+    feed::{Feed, FeedReport},
     mirror::Mirror,
     plan::{FeedKey, ServedKinds},
 };
@@ -62,7 +62,7 @@ struct Session<'a> {
     kinds: ServedKinds,
     mirror: Mirror,
     /// By their numbers.
-    feeds: BTreeMap<u64, Running>,
+    feeds: BTreeMap<u64, RunningFeed>,
     /// Those that are yet to send their list. No state is published meanwhile, so no policy lacks its parameters.
     listing: BTreeSet<u64>,
     feeds_started: u64,
@@ -71,9 +71,9 @@ struct Session<'a> {
 }
 
 /// With the number of its feed.
-type NumberedReport = (u64, Report);
+type NumberedReport = (u64, FeedReport);
 
-struct Running {
+struct RunningFeed {
     key: FeedKey,
     bearing: u64,
     task: AbortHandle,
@@ -149,20 +149,20 @@ impl<'a> Session<'a> {
     }
 
     /// Gives the end of the session, if the report is that.
-    fn take(&mut self, number: u64, report: Report) -> Option<News> {
+    fn take(&mut self, number: u64, report: FeedReport) -> Option<News> {
         let feed = &self.feeds.get(&number)?.key;
         match report {
-            Report::Changed(name, seen) => self.mirror.set(feed, &name, seen),
-            Report::Expired => _ = self.listing.insert(number),
-            Report::Listed(objects) => {
+            FeedReport::Changed(name, seen) => self.mirror.set(feed, &name, seen),
+            FeedReport::Expired => _ = self.listing.insert(number),
+            FeedReport::Listed(objects) => {
                 self.mirror.set_all(feed, Some(objects));
                 self.listing.remove(&number);
             }
-            Report::Unreadable => {
+            FeedReport::Unreadable => {
                 self.mirror.set_all(feed, None);
                 self.listing.remove(&number);
             }
-            Report::Failed(failure) => return Some(News::Lost { since: failure.since, why: failure.why }),
+            FeedReport::Failed(failure) => return Some(News::Lost { since: failure.since, why: failure.why }),
         }
         None
     }
@@ -175,8 +175,8 @@ impl<'a> Session<'a> {
         let needs = Rc::new(Needs::of(&deciding, self.kinds.all()));
         let mut wanted = self.kinds.feeds(&needs, self.feeds_started > 0);
 
-        let is_outdated = |_: &u64, running: &mut Running| wanted.get(&running.key) != Some(&running.bearing);
-        for (_, Running { key, task, .. }) in self.feeds.extract_if(.., is_outdated) {
+        let is_outdated = |_: &u64, running: &mut RunningFeed| wanted.get(&running.key) != Some(&running.bearing);
+        for (_, RunningFeed { key, task, .. }) in self.feeds.extract_if(.., is_outdated) {
             task.abort();
             // What is listed again stays until then, so that only the differences count as changes.
             if !wanted.contains_key(&key) {
@@ -205,7 +205,7 @@ impl<'a> Session<'a> {
         let (feed, task) =
             abortable(Feed { api: self.api, key: key.clone(), needs, is_optional, number, reports }.run());
         self.tasks.push(feed.map(drop).boxed_local());
-        self.feeds.insert(number, Running { key, bearing, task });
+        self.feeds.insert(number, RunningFeed { key, bearing, task });
         self.listing.insert(number);
     }
 

@@ -19,7 +19,7 @@ use std::sync::OnceLock;
 use regorus::Value;
 
 use super::{
-    review::{Objection, Review},
+    review::{ObjectReview, Violation},
     template::RegoSource,
 };
 use crate::{
@@ -79,10 +79,10 @@ impl RegoRuns {
 
     pub fn objections(
         &mut self,
-        review: &Review,
+        review: &ObjectReview,
         (template, source): (&StoredObject, &RegoSource),
         parameters: Option<&Node>,
-    ) -> Vec<Objection> {
+    ) -> Vec<Violation> {
         let cluster = review.request().cluster.of_policies();
         let cell = template.once(cluster.target.release(), OnceLock::<Result<RegoProgram, RegoFault>>::new);
         if cell.get().is_none()
@@ -93,12 +93,12 @@ impl RegoRuns {
         }
         let program = match cell.get_or_init(|| RegoProgram::compile(source)) {
             Ok(program) => program,
-            Err(RegoFault::Invalid { .. }) => return vec![Objection::unknown("its template does not compile")],
-            Err(RegoFault::Unsupported(why)) => return vec![Objection::unknown(why)],
+            Err(RegoFault::Invalid { .. }) => return vec![Violation::unknown("its template does not compile")],
+            Err(RegoFault::Unsupported(why)) => return vec![Violation::unknown(why)],
         };
         let (object, shown) = match review.input.object().and_then(|object| Ok((object, self.shown(review)?))) {
             Ok(both) => both,
-            Err(why) => return vec![Objection::unknown(why)],
+            Err(why) => return vec![Violation::unknown(why)],
         };
         let input =
             values::object([("review", shown), ("parameters", parameters.map_or_else(Value::new_object, value_of))]);
@@ -108,20 +108,20 @@ impl RegoRuns {
             (outcome, doubt) = (program.run(input, Some(inventory.value), &mut self.usage), inventory.doubt);
         }
         let messages = match (outcome, doubt) {
-            (Err(RegoStop::Unknown(why)), _) => return vec![Objection::unknown(why)],
-            (Ok(messages), Some(why)) if messages.is_empty() => return vec![Objection::unknown(why)],
+            (Err(RegoStop::Unknown(why)), _) => return vec![Violation::unknown(why)],
+            (Ok(messages), Some(why)) if messages.is_empty() => return vec![Violation::unknown(why)],
             (outcome, _) => outcome.unwrap_or_default(),
         };
         let objection = |message: String| {
             let is_paid = cluster.budget.spend(1, message.len() + object.weight() / MAX_VIOLATIONS);
             let at = if is_paid { mentioned_field(&message, object) } else { FieldPath::default() };
-            Objection { at, message: Some(message), doubt: doubt.map(str::to_owned) }
+            Violation { at, message: Some(message), doubt: doubt.map(str::to_owned) }
         };
         messages.into_iter().take(MAX_VIOLATIONS).map(objection).collect()
     }
 
     /// `input.review`
-    fn shown(&mut self, review: &Review) -> Outcome<Value> {
+    fn shown(&mut self, review: &ObjectReview) -> Outcome<Value> {
         if let Some(value) = &self.review {
             return Ok(value.clone());
         }

@@ -1,6 +1,6 @@
 //! Regular, init and ephemeral containers.
 
-use super::{env, mounts, ports, probe, restart, security, spec::Scope};
+use super::{env, mounts, ports, probe, restart, security, spec::PodContext};
 use crate::{
     model::{
         Viewed,
@@ -23,7 +23,7 @@ const NOT_FOR_EPHEMERAL: &[&str] = &[
 ];
 
 /// `at` is the path of the spec.
-pub fn all(e: &mut Errors, at: Path, scope: &Scope) {
+pub fn all(e: &mut Errors, at: Path, scope: &PodContext) {
     let spec = scope.spec;
     let mut names = Seen::default();
     e.not_empty(at.field("containers"), &spec.containers);
@@ -56,7 +56,7 @@ pub fn all(e: &mut Errors, at: Path, scope: &Scope) {
     }
 }
 
-fn common(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
+fn common(e: &mut Errors, at: Path, container: &Container, scope: &PodContext) {
     e.required_format(at.field("name"), &container.name, &DNS_LABEL);
     e.present(at.field("image"), &container.image);
     e.one_of(at.field("imagePullPolicy"), &container.image_pull_policy, &["Always", "IfNotPresent", "Never"]);
@@ -71,7 +71,7 @@ fn common(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
     security::container(e, at.field("securityContext"), container, scope);
 }
 
-fn init(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
+fn init(e: &mut Errors, at: Path, container: &Container, scope: &PodContext) {
     restart::init(e, at, container, scope);
     let policies = at.field("resizePolicy");
     if !container.resize_policy.is_empty() && !e.has(Feature::SidecarResize) {
@@ -94,7 +94,7 @@ fn init(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
     }
 }
 
-fn ephemeral(e: &mut Errors, at: Path, ephemeral: &EphemeralContainer, scope: &Scope) {
+fn ephemeral(e: &mut Errors, at: Path, ephemeral: &EphemeralContainer, scope: &PodContext) {
     const WHY: &str = "an ephemeral container cannot have this; remove it";
     let container = ephemeral.to_container();
     common(e, at, &container, scope);

@@ -6,7 +6,7 @@ use crate::{
     model::core_v1::{Container, EnvFromSource, EnvVar, EnvVarSource, FileKeySelector, PodSpec},
     rules::{
         core::{
-            downward_api::{self, Target},
+            downward_api::{self, Destination},
             volume::paths,
         },
         prelude::*,
@@ -57,10 +57,10 @@ fn value_from(e: &mut Errors, at: Path, source: &EnvVarSource, value: &str) {
     const SOURCES: &str = "fieldRef, resourceFieldRef, configMapKeyRef or secretKeyRef";
     let EnvVarSource { field_ref, resource_field_ref, config_map_key_ref, secret_key_ref, file_key_ref } = source;
     let checked = [
-        field_ref.as_ref().map(|it| downward_api::field(e, at.field("fieldRef"), it, Target::Variable)),
+        field_ref.as_ref().map(|it| downward_api::field(e, at.field("fieldRef"), it, Destination::Variable)),
         resource_field_ref
             .as_ref()
-            .map(|it| downward_api::resource(e, at.field("resourceFieldRef"), it, Target::Variable)),
+            .map(|it| downward_api::resource(e, at.field("resourceFieldRef"), it, Destination::Variable)),
         config_map_key_ref.as_ref().map(|it| object_key(e, at.field("configMapKeyRef"), &it.name, &it.key)),
         secret_key_ref.as_ref().map(|it| object_key(e, at.field("secretKeyRef"), &it.name, &it.key)),
         file_key_ref.as_ref().map(|it| file_key(e, at.field("fileKeyRef"), it)),

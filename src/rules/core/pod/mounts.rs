@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::spec::Scope;
+use super::spec::PodContext;
 use crate::{
     field::nearest,
     model::core_v1::{Container, VolumeDevice, VolumeMount},
@@ -13,14 +13,14 @@ use crate::{
 const VOLUMES_SEARCHED: usize = 64;
 
 /// `at` is the path of the container.
-pub fn validate(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
+pub fn validate(e: &mut Errors, at: Path, container: &Container, scope: &PodContext) {
     mounts(e, at.field("volumeMounts"), container, scope);
     if !container.volume_devices.is_empty() {
         devices(e, at.field("volumeDevices"), container, scope);
     }
 }
 
-fn mounts(e: &mut Errors, list: Path, container: &Container, scope: &Scope) {
+fn mounts(e: &mut Errors, list: Path, container: &Container, scope: &PodContext) {
     let devices = Uses::of(container.volume_devices.iter().map(|device| (&*device.name, &*device.device_path)));
     let mut taken = Seen::default();
     for (at, mount) in list.each(&container.volume_mounts) {
@@ -68,7 +68,7 @@ fn recursive_read_only(e: &mut Errors, at: Path, mount: &VolumeMount) {
     }
 }
 
-fn devices(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
+fn devices(e: &mut Errors, at: Path, container: &Container, scope: &PodContext) {
     let mounts = Uses::of(container.volume_mounts.iter().map(|mount| (&*mount.name, &*mount.mount_path)));
     let (mut names, mut taken) = (Seen::default(), Seen::default());
     for (at, VolumeDevice { name, device_path }) in at.each(&container.volume_devices) {
@@ -88,7 +88,7 @@ fn devices(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
 }
 
 /// Tells whether the pod has a sound volume of this name.
-fn volume_name(e: &mut Errors, at: Path, name: &str, scope: &Scope) -> bool {
+fn volume_name(e: &mut Errors, at: Path, name: &str, scope: &PodContext) -> bool {
     e.present(at, name);
     let is_declared = scope.volumes.contains(name);
     if !is_declared {
@@ -97,7 +97,7 @@ fn volume_name(e: &mut Errors, at: Path, name: &str, scope: &Scope) -> bool {
     is_declared
 }
 
-fn why_not_found(name: &str, scope: &Scope) -> impl Display {
+fn why_not_found(name: &str, scope: &PodContext) -> impl Display {
     fmt::from_fn(move |f| {
         let names = || scope.spec.volumes.iter().take(VOLUMES_SEARCHED).map(|volume| volume.name.as_str());
         if names().any(|known| known == name) {

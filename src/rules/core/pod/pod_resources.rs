@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::spec::Scope;
+use super::spec::PodContext;
 use crate::{
     model::core_v1::{PodResourceClaim, PodSpec, ResourceRequirements},
     release::Target,
@@ -19,7 +19,7 @@ impl ResourceRequirements {
 }
 
 /// `at` is the path of the spec.
-pub fn validate(e: &mut Errors, at: Path, scope: &Scope) {
+pub fn validate(e: &mut Errors, at: Path, scope: &PodContext) {
     let spec = scope.spec;
     resources::overhead(e, at.field("overhead"), &spec.overhead, scope.resources);
     let Some(own) = spec.resources.as_deref() else { return };

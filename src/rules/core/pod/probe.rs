@@ -1,6 +1,6 @@
 //! Probes and lifecycle hooks, and the actions that they run.
 
-use super::{port_or_name, spec::Scope, stop_signal};
+use super::{port_or_name, spec::PodContext, stop_signal};
 use crate::{
     model::core_v1::{
         Container, ExecAction, GRPCAction, HTTPGetAction, LifecycleHandler, Probe, SleepAction, TCPSocketAction,
@@ -15,7 +15,7 @@ const HEADER_NAME: Format = Format {
 };
 
 /// `at` is the path of the container.
-pub fn hooks_and_probes(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
+pub fn hooks_and_probes(e: &mut Errors, at: Path, container: &Container, scope: &PodContext) {
     let may_be_zero = e.has(Feature::PodLifecycleSleepActionAllowZero) || scope.tolerated.zero_sleep;
     let seconds = [(!may_be_zero).into(), scope.spec.termination_grace_period_seconds.unwrap_or_default()];
     for (field, handler) in container.hooks() {

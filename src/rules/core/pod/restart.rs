@@ -1,6 +1,6 @@
 //! When a container restarts, where that differs from its pod's policy.
 
-use super::spec::Scope;
+use super::spec::PodContext;
 use crate::{
     model::core_v1::{Container, ContainerRestartRule, PodSpec},
     rules::prelude::*,
@@ -11,7 +11,7 @@ const MAX_EXIT_CODES: usize = 255;
 const RESTART_ALL: &str = "RestartAllContainers";
 
 /// `at` is the path of the container, here and below.
-pub fn regular(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
+pub fn regular(e: &mut Errors, at: Path, container: &Container, scope: &PodContext) {
     if e.has(Feature::OwnRestartPolicies) {
         policy_and_rules(e, at, container, scope);
     } else if container.restart_policy.is_some() {
@@ -19,7 +19,7 @@ pub fn regular(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
     }
 }
 
-pub fn init(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
+pub fn init(e: &mut Errors, at: Path, container: &Container, scope: &PodContext) {
     let Some(policy) = &container.restart_policy else {
         if e.has(Feature::InitRestartRulesNeedPolicy) {
             policy_for_rules(e, at, container);
@@ -35,7 +35,7 @@ pub fn init(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
     }
 }
 
-fn may_restart_all(scope: &Scope) -> bool {
+fn may_restart_all(scope: &PodContext) -> bool {
     scope.cx.has(Feature::RestartAllContainersOnContainerExits) || scope.tolerated.restart_of_all
 }
 
@@ -45,7 +45,7 @@ pub fn restarts_all(spec: &PodSpec) -> bool {
         || spec.any_container(|container| container.restart_policy_rules.iter().any(|rule| rule.action == RESTART_ALL))
 }
 
-fn policy_and_rules(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
+fn policy_and_rules(e: &mut Errors, at: Path, container: &Container, scope: &PodContext) {
     match &container.restart_policy {
         Some(policy) => {
             e.one_of(at.field("restartPolicy"), policy, &["Always", "OnFailure", "Never"]);
@@ -66,7 +66,7 @@ fn policy_for_rules(e: &mut Errors, at: Path, container: &Container) {
     }
 }
 
-fn rule(e: &mut Errors, at: Path, rule: &ContainerRestartRule, scope: &Scope) {
+fn rule(e: &mut Errors, at: Path, rule: &ContainerRestartRule, scope: &PodContext) {
     let actions: &[_] = if may_restart_all(scope) { &["Restart", RESTART_ALL] } else { &["Restart"] };
     e.one_of(at.field("action"), &rule.action, actions);
     let at = at.field("exitCodes");

@@ -1,6 +1,6 @@
 //! The security contexts of a pod and of its containers, and the host's namespaces.
 
-use super::{profiles, spec::Scope, sysctl, tolerated::Tolerated, windows};
+use super::{profiles, spec::PodContext, sysctl, tolerated::Tolerated, windows};
 use crate::{
     model::core_v1::{Container, PodSecurityContext, PodSpec},
     rules::{core::user_or_group, prelude::*},
@@ -74,7 +74,7 @@ fn user_namespace(e: &mut Errors, at: Path, spec: &PodSpec, tolerated: &Tolerate
 }
 
 /// `at` is the path of the container's security context.
-pub fn container(e: &mut Errors, at: Path, container: &Container, scope: &Scope) {
+pub fn container(e: &mut Errors, at: Path, container: &Container, scope: &PodContext) {
     let Some(context) = container.security_context.as_deref() else { return };
     user_or_group(e, at.field("runAsUser"), context.run_as_user);
     user_or_group(e, at.field("runAsGroup"), context.run_as_group);

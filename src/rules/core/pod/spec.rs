@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// What the rules of a container need to know of its pod.
-pub struct Scope<'a> {
+pub struct PodContext<'a> {
     pub spec: &'a PodSpec,
     pub volumes: volume::Declared<'a>,
     pub claims: Seen<&'a str>,
@@ -35,7 +35,7 @@ pub fn validate(
 ) {
     let (pod_name, old_volumes) = (pod.map(|pod| &*pod.name), tolerated.old.map_or(&[][..], |old| &old.volumes));
     let is_mirror = pod.is_some_and(|pod| pod.annotations.contains_key(annotations::MIRROR));
-    let scope = Scope {
+    let scope = PodContext {
         spec,
         volumes: volume::volumes(e, at.field("volumes"), &spec.volumes, pod_name, old_volumes),
         claims: pod_resources::claims(e, at.field("resourceClaims"), &spec.resource_claims, is_mirror),

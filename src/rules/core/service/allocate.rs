@@ -7,14 +7,14 @@ use crate::{
     field::ip,
     model::core_v1::ServiceSpec,
     rules::{
-        allocation::{Allocator, Family, Pool, Slot},
+        allocation::{Allocator, Family, ServiceAllocations, Slot},
         prelude::*,
     },
 };
 
 impl ServiceSpec {
     /// Tells the pool what this Service is going to request, and what it held before.
-    pub fn announce(&self, old: Option<&Self>, pool: &mut Pool) {
+    pub fn announce(&self, old: Option<&Self>, pool: &mut ServiceAllocations) {
         self.slots().for_each(|slot| pool.expect(slot));
         old.into_iter().flat_map(Self::slots).for_each(|slot| pool.hold(slot));
     }

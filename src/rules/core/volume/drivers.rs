@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Source, paths};
+use super::{VolumeOrigin, paths};
 use crate::{
     field::{ErrorType, Format},
     model::core_v1::*,
@@ -29,7 +29,7 @@ const ISCSI_NAME: Format = Format {
 /// Gives one body of rules to each of the structs named before it.
 macro_rules! sources {
     ($($($type:ty),+ => |$source:ident, $e:ident, $at:ident| $rules:block)*) => {$($(
-        impl Source for $type {
+        impl VolumeOrigin for $type {
             fn check(&self, $e: &mut Errors, $at: Path) {
                 let $source = self;
                 $rules

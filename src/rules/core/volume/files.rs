@@ -1,6 +1,6 @@
 //! The sources whose files the kubelet writes from API objects.
 
-use super::{Source, certificates, paths};
+use super::{VolumeOrigin, certificates, paths};
 use crate::{
     model::core_v1::{
         ConfigMapVolumeSource, DownwardAPIVolumeFile, DownwardAPIVolumeSource, KeyToPath, ProjectedVolumeSource,
@@ -15,7 +15,7 @@ use crate::{
 const MIN_TOKEN_SECONDS: i64 = 10 * 60;
 const MAX_TOKEN_SECONDS: i64 = 1 << 32;
 
-impl Source for SecretVolumeSource {
+impl VolumeOrigin for SecretVolumeSource {
     fn check(&self, e: &mut Errors, at: Path) {
         e.present(at.field("secretName"), &self.secret_name);
         file_mode(e, at.field("defaultMode"), self.default_mode);
@@ -24,7 +24,7 @@ impl Source for SecretVolumeSource {
     }
 }
 
-impl Source for ConfigMapVolumeSource {
+impl VolumeOrigin for ConfigMapVolumeSource {
     fn check(&self, e: &mut Errors, at: Path) {
         e.present(at.field("name"), &self.name);
         file_mode(e, at.field("defaultMode"), self.default_mode);
@@ -33,7 +33,7 @@ impl Source for ConfigMapVolumeSource {
     }
 }
 
-impl Source for DownwardAPIVolumeSource {
+impl VolumeOrigin for DownwardAPIVolumeSource {
     fn check(&self, e: &mut Errors, at: Path) {
         file_mode(e, at.field("defaultMode"), self.default_mode);
         user_or_group(e, at.field("defaultUser"), self.default_user);
@@ -64,13 +64,13 @@ fn downward_items(e: &mut Errors, at: Path, items: &[DownwardAPIVolumeFile]) {
         user_or_group(e, at.field("user"), item.user);
         match (&item.field_ref, &item.resource_field_ref) {
             (Some(field), resource) => {
-                downward_api::field(e, at.field("fieldRef"), field, downward_api::Target::File);
+                downward_api::field(e, at.field("fieldRef"), field, downward_api::Destination::File);
                 if resource.is_some() {
                     e.invalid(at, item, format_args!("give item {index} a fieldRef or a resourceFieldRef, not both"));
                 }
             }
             (None, Some(resource)) => {
-                downward_api::resource(e, at.field("resourceFieldRef"), resource, downward_api::Target::File);
+                downward_api::resource(e, at.field("resourceFieldRef"), resource, downward_api::Destination::File);
             }
             (None, None) => e.required(at, format_args!("give item {index} a fieldRef or a resourceFieldRef")),
         }
@@ -99,7 +99,7 @@ pub struct Projected<'a> {
     pub token_paths: TokenPaths,
 }
 
-impl Source for Projected<'_> {
+impl VolumeOrigin for Projected<'_> {
     fn check(&self, e: &mut Errors, volume: Path) {
         file_mode(e, volume.field("defaultMode"), self.source.default_mode);
         user_or_group(e, volume.field("defaultUser"), self.source.default_user);

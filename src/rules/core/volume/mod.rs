@@ -13,7 +13,7 @@ pub(super) use defaults::set_driver_defaults;
 pub use drivers::csi_driver_name;
 pub(super) use drivers::iscsi_interface_name;
 pub use files::token_lifetime;
-pub(super) use source::{Source, exactly_one, given};
+pub(super) use source::{VolumeOrigin, exactly_one, given};
 pub(super) use warnings::removed_drivers;
 pub use warnings::warnings;
 
@@ -125,7 +125,7 @@ fn source(e: &mut Errors, at: Path, volume: &Volume, token_paths: files::TokenPa
         ("portworxVolume", given(&volume.portworx_volume)),
         ("azureDisk", given(&volume.azure_disk)),
         ("storageos", given(&volume.storageos)),
-        ("projected", projected.as_ref().map(|projected| projected as &dyn Source)),
+        ("projected", projected.as_ref().map(|projected| projected as &dyn VolumeOrigin)),
         ("scaleIO", given(&volume.scale_io)),
         ("csi", given(&volume.csi)),
         ("ephemeral", given(&volume.ephemeral)),
@@ -159,7 +159,7 @@ fn no_generated_claim_is_named(e: &mut Errors, at: Path, volumes: &[Volume], pod
     }
 }
 
-impl Source for EmptyDirVolumeSource {
+impl VolumeOrigin for EmptyDirVolumeSource {
     fn check(&self, e: &mut Errors, at: Path) {
         if self.size_limit.as_ref().is_some_and(|limit| limit.is_negative()) {
             e.forbidden(at.field("sizeLimit"), "use a size of 0 or more");
@@ -171,13 +171,13 @@ impl Source for EmptyDirVolumeSource {
     }
 }
 
-impl Source for PersistentVolumeClaimVolumeSource {
+impl VolumeOrigin for PersistentVolumeClaimVolumeSource {
     fn check(&self, e: &mut Errors, at: Path) {
         e.present(at.field("claimName"), &self.claim_name);
     }
 }
 
-impl Source for EphemeralVolumeSource {
+impl VolumeOrigin for EphemeralVolumeSource {
     fn check(&self, e: &mut Errors, at: Path) {
         let at = at.field("volumeClaimTemplate");
         let Some(template) = &self.volume_claim_template else {
@@ -188,7 +188,7 @@ impl Source for EphemeralVolumeSource {
     }
 }
 
-impl Source for ImageVolumeSource {
+impl VolumeOrigin for ImageVolumeSource {
     fn check(&self, e: &mut Errors, at: Path) {
         e.required_one_of(at.field("pullPolicy"), &self.pull_policy, &["Always", "IfNotPresent", "Never"]);
     }

@@ -1,19 +1,23 @@
 use crate::rules::prelude::*;
 
 /// A place that a volume's data comes from.
-pub trait Source {
+pub trait VolumeOrigin {
     /// `at` is the path of the source itself.
     fn check(&self, e: &mut Errors, at: Path);
 }
 
-pub fn given<S: Source>(source: &Option<Box<S>>) -> Option<&dyn Source> {
-    source.as_deref().map(|source| source as &dyn Source)
+pub fn given<S: VolumeOrigin>(source: &Option<Box<S>>) -> Option<&dyn VolumeOrigin> {
+    source.as_deref().map(|source| source as &dyn VolumeOrigin)
 }
 
 /// Checks the first source that is set, forbids the others, and returns its name.
 ///
 /// The order of `sources` is the server's, since it decides which of two is blamed.
-pub fn exactly_one(e: &mut Errors, at: Path, sources: &[(&'static str, Option<&dyn Source>)]) -> Option<&'static str> {
+pub fn exactly_one(
+    e: &mut Errors,
+    at: Path,
+    sources: &[(&'static str, Option<&dyn VolumeOrigin>)],
+) -> Option<&'static str> {
     let mut set = sources.iter().filter_map(|(name, source)| Some((*name, (*source)?)));
     let (first, source) = set.next()?;
     source.check(e, at.field(if first == "gcePersistentDisk" { "persistentDisk" } else { first }));

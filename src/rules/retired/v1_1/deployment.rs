@@ -2,7 +2,7 @@ use super::workload;
 use crate::{
     model::{Json, extensions_v1beta1::Deployment},
     rules::{
-        apps::rollout::{self, Pace},
+        apps::rollout::{self, RolloutPace},
         core::{
             controller::{self, SPEC, TEMPLATE},
             pod,
@@ -51,7 +51,8 @@ impl Kind for Deployment {
         controller::always_restarts(e, &spec.template.spec);
 
         let Some(rolling) = &spec.strategy.rolling_update else { return };
-        let pace = Pace { max_unavailable: rolling.max_unavailable.as_ref(), max_surge: rolling.max_surge.as_ref() };
+        let pace =
+            RolloutPace { max_unavailable: rolling.max_unavailable.as_ref(), max_surge: rolling.max_surge.as_ref() };
         rollout::of_strategy(e, SPEC.field("strategy"), &spec.strategy.r#type, pace, rollout::is_zero_or_malformed);
         if spec.strategy.r#type == "RollingUpdate" {
             e.not_negative(Root("spec.strategy.rollingUpdate.minReadySeconds"), rolling.min_ready_seconds);

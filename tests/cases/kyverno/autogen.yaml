@@ -1,3 +1,4 @@
+unconfirmed: it needs Kyverno
 options: {admission: true, stateIsComplete: true}
 base:
   apiVersion: apps/v1

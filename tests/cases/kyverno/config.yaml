@@ -1,3 +1,4 @@
+unconfirmed: it needs Kyverno
 options: {admission: true, stateIsComplete: true, user: {name: admin, groups: ["system:masters"]}}
 base:
   apiVersion: v1

@@ -1,3 +1,4 @@
+unconfirmed: it needs Kyverno
 options: {admission: true, stateIsComplete: true}
 base:
   apiVersion: v1
@@ -129,6 +130,7 @@ cases:
     errors: [data.mode Invalid]
     unconfirmed: the controller was run without generation
 ---
+unconfirmed: it needs Kyverno
 options: {admission: true, stateIsComplete: true}
 base:
   apiVersion: v1

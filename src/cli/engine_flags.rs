@@ -13,6 +13,7 @@ use crate::{
     Engine, Limits, Release, Source,
     cluster::SnapshotHeader,
     engine::{ClusterDefaults, snapshot},
+    manifest::Text,
     release::Target,
 };
 
@@ -99,8 +100,13 @@ impl EngineFlags {
     pub fn engine(&self, state: &[PathBuf], namespace: &str) -> Result<Engine, Box<dyn Error>> {
         let (excluded, has_state) = (&GlobSet::empty(), !state.is_empty());
         let limits = Limits { object_bytes: self.max_object_bytes, depth: self.max_depth, values: self.max_values };
-        let (crds, state) = (files::read(&self.crds, excluded)?, files::read(state, excluded)?);
-        if has_state && state.iter().all(|file| file.text.trim().is_empty()) {
+        let (crds, paths, state) = (files::read(&self.crds, excluded)?, state, files::read(state, excluded)?);
+        // A file that is being written again must not lift the refusals of its objects.
+        let is_empty = |file: &File| Text::new(&file.text).documents(limits).next().is_none();
+        if let Some(file) = state.iter().find(|file| paths.iter().any(|path| *path == file.name) && is_empty(file)) {
+            return Err(format!("--state: {} holds no object; fill it or leave it out", file.name).into());
+        }
+        if has_state && state.iter().all(is_empty) {
             return Err("--state holds no object; name the files of what the cluster holds".into());
         }
         let [crds, state] = [&crds, &state].map(|files| files.iter().map(File::source).collect::<Vec<_>>());

@@ -82,6 +82,22 @@ async fn sighup_reloads_the_state_and_fails_no_call() {
 }
 
 #[tokio::test]
+async fn a_file_that_is_emptied_leaves_the_last_good_state() {
+    for (named, emptied) in [("a.yaml", "# a comment\n"), ("a.yaml b.yaml", ""), (".", "---\n")] {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("a.yaml"), STRICT_NAMESPACE).unwrap();
+        fs::write(folder.path().join("b.yaml"), if named == "." { String::new() } else { definition(1) }).unwrap();
+        let flags =
+            Vec::from_iter(named.split(' ').map(|name| format!("--state={}", folder.path().join(name).display())));
+        let server = Server::start(&Vec::from_iter(flags.iter().map(String::as_str))).await;
+        fs::write(folder.path().join("a.yaml"), emptied).unwrap();
+        server.hang_up();
+        server.expect_metric(r#"reload_failing{files="state"}"#, 1).await;
+        assert_eq!(status_of(&server, HOST_POD).await, 403, "{named}");
+    }
+}
+
+#[tokio::test]
 async fn sighup_ends_no_server_that_has_no_files() {
     let mut server = Server::start(&[]).await;
     server.hang_up();

@@ -67,7 +67,8 @@ fn ask(reference: &Reference, way: Way, sent: &Value) -> u16 {
         Way::Apply => ("PATCH", "application/apply-patch+yaml", reference.path(sent), sent),
         Way::Delete => ("DELETE", "application/json", reference.path(sent), &Value::Null),
     };
-    let path = format!("{path}?dryRun=All&fieldManager=kubectl");
+    let force = if matches!(way, Way::Apply) { "&force=true" } else { "" };
+    let path = format!("{path}?dryRun=All&fieldManager=kubectl{force}");
     match reference.server.impersonate(USER, media_type, method, &path, body).code {
         201 => 200,
         code => code,

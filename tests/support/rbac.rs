@@ -186,7 +186,7 @@ pub fn situations() -> Vec<Situation> {
             "escalation",
             holding(
                 &[
-                    rule("create update", GROUP, "roles rolebindings"),
+                    rule("create update patch", GROUP, "roles rolebindings"),
                     rule("get", "", "configmaps # a"),
                     rule("get", "apps", "*/scale"),
                 ],
@@ -200,9 +200,10 @@ pub fn situations() -> Vec<Situation> {
                 (Create, new_role("get", "apps", "deployments"), 403),
                 (Create, grant("shop/new", "shop/secrets"), 403),
                 (Create, grant("shop/new", "view"), 403),
-                (Replace, secrets(), 200),
-                (Replace, labelled(secrets(), "a", "b"), 403),
-                (Replace, grant("shop/secrets", "shop/secrets"), 200),
+                (Apply, secrets(), 200),
+                (Replace, secrets(), 403),
+                (Apply, labelled(secrets(), "a", "b"), 403),
+                (Apply, grant("shop/secrets", "shop/secrets"), 200),
                 (Replace, binding("shop/secrets", "shop/secrets"), 403),
             ],
         ),

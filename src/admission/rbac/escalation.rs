@@ -10,6 +10,7 @@ use crate::{
     admission::request::{AdmissionRequest, Subject},
     cluster::{RBAC, Stored},
     field::{Errors, Path::Root, Refusal},
+    manifest::Node,
     model::rbac_v1::{ClusterRole, ClusterRoleBinding, PolicyRule, Role, RoleBinding, RoleRef},
 };
 
@@ -37,12 +38,18 @@ fn changed<'s, T: Stored>(
 ) -> Option<&'s T> {
     let ((new, old), cluster) = (subject.typed::<T>()?, request.cluster.as_given());
     let is_unchanged = match old {
+        // A replacement without the stored object's uid differs from it by that.
+        Some(_) if !request.verbs.contains(&"patch") && !has_uid(request.object) => false,
         Some(old) => is_same(new, old) && new.metadata().map(|it| &it.labels) == old.metadata().map(|it| &it.labels),
         None => {
             cluster.get(cluster.judged).is_some_and(|held| held.is_name_only() || is_same(new, cluster.typed(held)))
         }
     };
     (!is_unchanged).then_some(new)
+}
+
+fn has_uid(object: &Node) -> bool {
+    object.get("metadata").is_some_and(|metadata| !metadata.text_of("uid").is_empty())
 }
 
 fn role(request: &AdmissionRequest, rules: &[PolicyRule], is_aggregated: bool, e: &mut Errors) {

@@ -73,7 +73,9 @@ fn admits_as_each_api_server_does() {
                     mutator.reseed((&case.name, probe));
                     let (name, object) =
                         (format!("a mutation of {}", case.name), mutator.mutate(&case.object, &message));
-                    trial.compare(&scene, &Case { name, object, ..case.clone() });
+                    if !scene.is_in_earlier_namespace(&object) {
+                        trial.compare(&scene, &Case { name, object, ..case.clone() });
+                    }
                 }
             }
         }

@@ -40,7 +40,15 @@ const NO_FIELD: [&str; 3] = ["", "<nil>", "[]"];
 /// Stands in the server's answer for a value that we were not told enough to know.
 pub const UNKNOWN: &str = "<unknown>";
 /// The codes of warnings about what a server does not look at.
-const BEYOND_THE_SERVER: &[&str] = &["dependent-refused", "missing-reference", "unchecked-pattern", "unevaluated-rule"];
+const BEYOND_THE_SERVER: &[&str] = &[
+    "dependent-refused",
+    "missing-reference",
+    "no-room-for-surge",
+    "node-refused",
+    "unchecked-pattern",
+    "unevaluated-rule",
+    "unsafe-sysctl",
+];
 
 /// The clock readings and sentences that the server adds to a status, and we leave out.
 static LEFT_TO_THE_SERVER: LazyLock<Regex> = LazyLock::new(|| {
@@ -51,6 +59,8 @@ static WITHOUT_A_PATH: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     let rows = [
         ("ValidatingAdmissionPolicy '", "policy-warning"),
         ("PodSecurity", "pod-security"),
+        // It follows one of those, and names a Pod that the new level would refuse.
+        ("^[a-z0-9.-]+: host namespaces", "pod-security"),
         ("^tls: ", "unusable-tls-pair"),
         ("^unrecognized format", "unknown-format"),
         (r"^annotation \S+ is deprecated", "deprecated-annotation"),

@@ -29,22 +29,6 @@
     base: &slice {apiVersion: discovery.k8s.io/v1, kind: EndpointSlice, metadata: {name: a}, addressType: IPv4}
     object: {endpoints: {$repeat: 1001, item: {hostname: a}}}
 
-- why: The server finds a default of the wrong type under a type that does not exist.
-  kind: ^CustomResourceDefinition$
-  difference: ^missing \S*default\S* FieldValueTypeInvalid$
-  server: 'type: Unsupported value'
-  example:
-    base: &definition
-      apiVersion: apiextensions.k8s.io/v1
-      kind: CustomResourceDefinition
-      metadata: {name: samples.example.com}
-      spec:
-        group: example.com
-        scope: Cluster
-        names: {kind: Sample, plural: samples}
-        versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
-    object: {spec: {versions: {"0": {schema: {openAPIV3Schema: {properties: {a: {type: colour, default: red}}}}}}}}
-
 - why: These releases count the registry's name towards the length of an image's path.
   kind: .
   release: ^1\.3[01]$
@@ -64,6 +48,7 @@
 
 - why: An old manifest of a claim counts as bound, and no controller binds the server's.
   kind: ^PersistentVolumeClaim$
+  release: ^1\.3[2-9]$
   difference: ^extra spec\.resources\.requests\.storage FieldValueForbidden$
   server: spec is immutable after creation
   old: .
@@ -141,12 +126,21 @@
   difference: ^extra \S*anyOf\[[01]\]\.type FieldValueForbidden$
   object: '"anyOf":\[[^\]]*"items":[^{\[]'
   example:
-    base: *definition
+    base: &definition
+      apiVersion: apiextensions.k8s.io/v1
+      kind: CustomResourceDefinition
+      metadata: {name: samples.example.com}
+      spec:
+        group: example.com
+        scope: Cluster
+        names: {kind: Sample, plural: samples}
+        versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
     object: {spec: {versions: {"0": {schema: {openAPIV3Schema: {properties: {a:
       {x-kubernetes-int-or-string: true, anyOf: [{type: integer, items: 1}, {type: string}]}}}}}}}}
 
 - why: The server reports a second `None` at the list alone.
   kind: ^Service$
+  release: ^1\.3[1-9]$
   difference: ^extra spec\.clusterIPs\[1\] FieldValueInvalid$
   server: must be the first and only value
   old: .
@@ -154,16 +148,6 @@
     base: {apiVersion: v1, kind: Service, metadata: {name: a}, spec: {clusterIP: None, clusterIPs: [None], selector: {a: a}}}
     old: {}
     object: {spec: {clusterIPs: [None, None]}}
-
-- why: The server looks for overlaps in only one source of a volume, which a claim template lets have several.
-  kind: ^StatefulSet$
-  release: ^1\.3[2-9]$
-  difference: ^extra warning \S* overlapping-volume-paths$
-  object: volumeClaimTemplates
-  example:
-    base: *stateful-set
-    object: {spec: {template: {spec: {volumes: [{name: data, configMap: {name: a, items: [{key: a, path: a}]},
-      secret: {secretName: a, items: [{key: a, path: a}, {key: b, path: a}]}}]}}}}
 
 - why: The test of a JSON patch compares the spelling of strings, and the server spells `&` as an escape.
   kind: .
@@ -204,6 +188,16 @@
     old: {}
     object: {spec: {devices: [{name: a, bindsToNode: true}]}}
 
+- why: And for an apply, before it prunes a field below one whose unknown fields are kept.
+  kind: ^Kiln$
+  difference: *fewer-generations
+  object: '"known":\{"'
+  example:
+    crds: [kilns.yaml]
+    base: {apiVersion: pottery.example.com/v1, kind: Kiln, metadata: {name: a}, spec: {fuel: Gas, extra: {known: {b: 1}}}}
+    options: {apply: APPLY_SERVER_SIDE}
+    old: {}
+
 - why: In a webhook the server takes an empty value in place of none for a new generation.
   kind: WebhookConfiguration$
   difference: *fewer-generations
@@ -227,6 +221,12 @@
         template: {metadata: {labels: {a: a}}, spec: {containers: [{name: a, image: a}]}}
     old: {}
     object: {spec: {template: {spec: {securityContext: {supplementalGroups: []}}}}}
+
+- why: The status of a definition is its controllers' to write, and of an old manifest we only take it to be established.
+  kind: ^CustomResourceDefinition$
+  difference: ^/status/(acceptedNames/\w+ is null|conditions is)
+  old: .
+  example: {base: *definition, old: {}}
 
 - why: The Scale that we give back has no selector.
   kind: ^(Scale|Deployment|ReplicaSet|StatefulSet|ReplicationController)$

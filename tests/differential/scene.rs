@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{reference::Reference, sentinel::Sentinel, support::cases::Case};
 
+const SYSTEM_NAMESPACES: [&str; 4] = ["default", "kube-system", "kube-public", "kube-node-lease"];
 /// The plugins read caches, and nothing tells when those have caught up.
 const CACHES_CATCH_UP: Duration = Duration::from_millis(300);
 /// Mutating policies are compiled apart from the sentinel, once a second.
@@ -29,7 +30,7 @@ pub struct Scene<'a> {
 impl<'a> Stage<'a> {
     /// Does for the system's namespaces what the missing controllers would.
     pub fn new(reference: &'a Reference) -> Self {
-        for namespace in ["default", "kube-system", "kube-public", "kube-node-lease"] {
+        for namespace in SYSTEM_NAMESPACES {
             add_default_account(reference, namespace);
         }
         Self { reference, sentinel: Sentinel::post(&reference.server), has_stale_policies: Cell::new(false) }
@@ -80,6 +81,18 @@ impl Scene<'_> {
         };
         let (object, old) = (renamed(&case.object), case.old.as_ref().map(renamed));
         Case { object, old, state: case.state.iter().map(renamed).collect(), ..case.clone() }
+    }
+
+    /// Whether it names a namespace that the state lacks, and that the server has kept of an earlier scene.
+    pub fn is_in_earlier_namespace(&self, object: &Value) -> bool {
+        let Some(name) = object["metadata"]["namespace"].as_str().filter(|name| !SYSTEM_NAMESPACES.contains(name))
+        else {
+            return false;
+        };
+        let is_it = |it: &Value| it["metadata"]["name"] == name;
+        let held = self.reference.server.get("/api/v1/namespaces").body;
+        held["items"].as_array().unwrap().iter().any(is_it)
+            && !self.state.iter().any(|it| it["kind"] == "Namespace" && is_it(it))
     }
 
     /// Runs `work` while the server holds an old object, which the quotas take for part of what is used.

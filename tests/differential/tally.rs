@@ -10,7 +10,7 @@ use crate::{
     known,
 };
 
-const MAX_SHOWN: usize = 15000;
+const MAX_SHOWN: usize = 150;
 
 #[derive(Default)]
 pub struct Tally {

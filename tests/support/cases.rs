@@ -217,11 +217,11 @@ pub fn load_updates() -> Vec<Case> {
     load_from("updates")
 }
 
-/// A case that stands alone in some other file, with its `base` among its keys.
+/// A case that stands alone in some other file, with its `base` and `crds` among its keys.
 pub fn single(file: &str, name: &str, mut case: Value) -> Case {
     case["name"] = name.into();
-    let base = case.as_object_mut().unwrap().remove("base");
-    let group = Group::deserialize(json!({"base": base, "cases": [case]}));
+    let [base, crds] = ["base", "crds"].map(|key| case.as_object_mut().unwrap().remove(key));
+    let group = Group::deserialize(json!({"base": base, "crds": crds.unwrap_or(json!([])), "cases": [case]}));
     group.unwrap_or_else(|error| panic!("{file}: {name}: {error}")).completed(file).remove(0)
 }
 

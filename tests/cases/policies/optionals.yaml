@@ -36,6 +36,9 @@ cases:
       - >-
         object.data.mode.hasValue() || object.data.mode.value() == 'fast' ||
         object.data.mode.optMap(mode, 1).hasValue() || object.data.mode.optFlatMap(mode, optional.of(1)).hasValue() ||
-        size([?object.data.mode]) == 1 || size({?'a': object.data.mode}) == 1 ||
         string(object.immutable.orValue('')) == 'true' || !object.data[?object.data].hasValue()
     errors: [data.mode Invalid]
+  - name: so does an optional item or entry
+    each: ["size([?object.data.mode]) == 1 || size({?'a': object.data.mode}) == 1"]
+    errors: [data.mode Invalid]
+    unconfirmed: the server drops the connection when it is sent such a policy

@@ -109,9 +109,11 @@ fn validating_policies(request: &AdmissionRequest, subject: &dyn Subject, findin
         }
         policy::webhooks::name_validating(&request, subject, ENGINES, findings);
     }
-    if request.cluster.snapshot().is_some_and(|snapshot| snapshot.lacks_policies()) {
-        let why = "the snapshot was not allowed to read the cluster's admission policies, so none was evaluated; \
-                   take it again with a role that may list them";
+    let unread = request.cluster.snapshot().map_or_else(Vec::new, |snapshot| snapshot.unread_policies().collect());
+    if !unread.is_empty() {
+        let mend = "take it again with a role that may list them";
+        let why =
+            format_args!("the snapshot was not allowed to read {}, so none was evaluated; {mend}", unread.join(", "));
         findings.warnings.add(Root(""), "unevaluated-rule", why);
     }
 }

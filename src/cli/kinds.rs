@@ -4,7 +4,10 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 
-use super::{Exit, engine_flags::EngineFlags};
+use super::{
+    console::{Exit, print},
+    engine_flags::EngineFlags,
+};
 
 #[derive(Args)]
 pub struct Kinds {
@@ -26,7 +29,7 @@ impl Kinds {
     pub fn run(self) -> Exit {
         let engine = self.engine.engine(&self.engine.state, "")?;
         let kinds: Vec<_> = engine.kinds().collect();
-        super::print(|out| {
+        print(|out| {
             if let Format::Json = self.output {
                 return writeln!(out, "{:#}", serde_json::json!({ "kinds": kinds }));
             }

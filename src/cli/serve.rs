@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, error::Error, path::PathBuf, process::ExitCode,
 
 use clap::Args;
 
-use super::{Exit, engine_flags::EngineFlags};
+use super::{console::Exit, engine_flags::EngineFlags};
 use crate::{
     server::{self, ClusterSource, DEFAULT_CLUSTER},
     snapshot::ClusterAddress,

@@ -10,7 +10,7 @@ use std::{
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::Exit;
+use super::console::{Exit, print, warn};
 use crate::snapshot::{self, Api};
 
 #[derive(Args)]
@@ -39,9 +39,9 @@ impl Snapshot {
         let text = snapshot::text_of(&contents)?;
         match &self.output {
             Some(path) => replace(path, &text).map_err(|cause| format!("cannot write {}: {cause}", path.display()))?,
-            None => super::print(|out| out.write_all(&text))?,
+            None => print(|out| out.write_all(&text))?,
         }
-        contents.warnings.iter().for_each(|warning| super::warn(warning));
+        contents.warnings.iter().for_each(warn);
         let (version, server) = (&contents.header.kubernetes_version, api.server());
         let (objects, definitions) = (contents.object_count(), contents.definitions().count());
         writeln!(io::stderr(), "Kubernetes {version} at {server}: {objects} objects and {definitions} definitions")?;

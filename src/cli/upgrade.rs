@@ -1,14 +1,19 @@
 //! `kubeverdict upgrade`: what breaks between two releases.
 
-use std::error::Error;
-
 use clap::{Arg, Args};
 
-use super::{Exit, check::Check, releases::ReleaseList, settings::Settings};
-use crate::{Engine, Release};
+use super::{
+    check::answer,
+    console::Exit,
+    releases::ReleaseList,
+    run_flags::{ApplyMethod, RunFlags},
+    settings_flags::{FromSettings, Given},
+};
+use crate::{Release, repository::review::Question};
 
 /// The flags of `check` that the two releases, and sending each object over itself, take the place of.
-const REPLACED: [&str; 5] = ["kubernetes_version", "old", "apply", "field_manager", "force_conflicts"];
+const REPLACED: [&str; 7] =
+    ["kubernetes_version", "old", "base", "only_new", "apply", "field_manager", "force_conflicts"];
 
 const NAME_BOTH: &str = "name both releases, as in --from 1.32 --to 1.36";
 
@@ -23,7 +28,7 @@ pub struct Upgrade {
     to: Option<Release>,
 
     #[command(flatten)]
-    check: Check,
+    flags: RunFlags,
 }
 
 pub fn without_replaced(flag: Arg) -> Arg {
@@ -35,28 +40,21 @@ pub fn without_replaced(flag: Arg) -> Arg {
 }
 
 impl Upgrade {
-    pub fn run(self, settings: &Settings) -> Exit {
-        // It may come from the settings file, so the parser cannot demand it.
-        let to = self.to.ok_or(NAME_BOTH)?;
-        self.check.run(Some(Span { from: self.from, to }), settings)
-    }
-}
-
-/// The two ends of an upgrade.
-#[derive(Clone, Copy)]
-pub struct Span {
-    pub from: Option<Release>,
-    to: Release,
-}
-
-impl Span {
-    /// The engine's own release is `from`, or else that of its snapshot.
-    pub fn releases(self, engine: &Engine) -> Result<ReleaseList, Box<dyn Error>> {
-        match self.from.or(engine.has_snapshot().then(|| engine.default_release())).ok_or(NAME_BOTH)? {
-            from if from == self.to => {
-                Err(format!("--from and --to are both {from}; use `check` for one release").into())
-            }
-            from => Ok(ReleaseList::between(from, self.to)?),
+    pub fn run(self, given: Given) -> Exit {
+        let mut flags = self.flags;
+        let settings = FromSettings::read(&mut flags, given)?;
+        // They may come from the settings file, so the parser cannot demand them.
+        let (from, to) = (self.from.or(settings.from), self.to.or(settings.to).ok_or(NAME_BOTH)?);
+        flags.complete()?;
+        flags.apply = Some(ApplyMethod::Replace);
+        flags.engine.take_releases(from.map(|from| ReleaseList(vec![from])));
+        let request = flags.request(&settings)?;
+        let engines = std::iter::once(&request.engines.given).chain(request.engines.named.values());
+        let of_snapshots =
+            engines.filter(|engine| engine.state.snapshot.is_some()).map(|engine| engine.default_release);
+        match from.or_else(|| of_snapshots.min()).ok_or(NAME_BOTH)? {
+            from if from == to => Err(format!("--from and --to are both {from}; use `check` for one release").into()),
+            from => answer(&flags, &request, &Question::Upgrade(ReleaseList::between(from, to)?.0)),
         }
     }
 }

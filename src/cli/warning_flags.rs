@@ -8,18 +8,18 @@ use crate::field::{codes, nearest};
 pub struct WarningFlags {
     /// Exit with 1 on warnings too
     #[arg(long, env = "KUBEVERDICT_FAIL_ON_WARNINGS")]
-    fail_on_warnings: bool,
+    pub fail_on_warnings: bool,
 
     /// Exit with 1 on warnings of this code; may be repeated
     #[arg(long, env = "KUBEVERDICT_DENY", value_name = "CODE", value_delimiter = ',', value_parser = warning_code)]
-    deny: Vec<&'static str>,
+    pub deny: Vec<&'static str>,
 
     /// Never exit with 1 on warnings of this code; may be repeated
     #[arg(long, env = "KUBEVERDICT_ALLOW", value_name = "CODE", value_delimiter = ',', value_parser = warning_code)]
-    allow: Vec<&'static str>,
+    pub allow: Vec<&'static str>,
 }
 
-fn warning_code(text: &str) -> Result<&'static str, String> {
+pub fn warning_code(text: &str) -> Result<&'static str, String> {
     let known = || codes::warnings().map(|code| code.name);
     known().find(|code| *code == text).ok_or_else(|| match nearest(text, known()) {
         _ if codes::find(text).is_some() => "errors always fail a run; ignore one in .kubeverdict.yaml".to_owned(),

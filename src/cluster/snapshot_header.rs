@@ -39,10 +39,10 @@ impl SnapshotHeader {
         self.complete.contains(&Self::name_of(group, kind))
     }
 
-    /// Whether its taker was not allowed to read some admission policies or their bindings.
-    pub fn lacks_policies(&self) -> bool {
-        let is_of_engine = |name: &str| name.ends_with(".kyverno.io") || name.ends_with(".gatekeeper.sh");
-        self.forbidden.iter().any(|name| name.contains("AdmissionPolicy") || is_of_engine(name))
+    /// The kinds of admission policies, and of their bindings, that its taker was not allowed to read.
+    pub fn unread_policies(&self) -> impl Iterator<Item = &str> {
+        let kinds = self.forbidden.iter().filter_map(|name| name.split('.').next());
+        kinds.filter(|kind| kind.contains("AdmissionPolicy"))
     }
 
     pub fn serves(&self, api_version: &str, kind: &str) -> bool {

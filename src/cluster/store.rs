@@ -71,7 +71,13 @@ impl<'a> Store<'a> {
         self.forget_index_of(key);
         let groups = self.by_kind.entry(key.kind.to_owned()).or_default();
         let names = groups.entry(key.group.to_owned()).or_default().entry(key.namespace.to_owned()).or_default();
-        names.entry(key.name.to_owned()).or_default().objects.push(object);
+        let namesakes = &mut names.entry(key.name.to_owned()).or_default().objects;
+        // An object that is deleted and made anew is there in the end.
+        match (namesakes.first().map(|first| first.presence), object.presence) {
+            (Some(Presence::Deleted), _) => *namesakes = vec![object],
+            (Some(_), Presence::Deleted) => {}
+            _ => namesakes.push(object),
+        }
     }
 
     fn forget_index_of(&mut self, changed: ObjectKey) {

@@ -54,9 +54,13 @@ pub(crate) use sender::{Method, Sender};
 #[cfg(feature = "server")]
 pub(crate) use serving::Objection;
 pub use setup::Engine;
+#[cfg(feature = "server")]
+pub(crate) use summary::NotedSummary;
 pub use summary::Summary;
 pub use verdict::{ObjectReference, Operation, Outcome, Status, StatusCause, StatusDetails, Verdict};
 #[cfg(feature = "cli")]
-pub(crate) use {
-    definitions::Catalog, document::Unknowns, secrecy::Secrets, setup::ClusterDefaults, summary::NotedSummary,
-};
+pub(crate) use {definitions::Catalog, document::Unknowns, setup::ClusterDefaults};
+
+/// The group and the kind of CustomResourceDefinitions.
+#[cfg(feature = "cli")]
+pub(crate) const DEFINITIONS: (&str, &str) = ("apiextensions.k8s.io", definitions::KIND);

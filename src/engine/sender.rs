@@ -42,6 +42,21 @@ pub enum Method {
 }
 
 impl<'a> Sender<'a> {
+    /// One that forces nothing, and whose permissions are not asked.
+    pub fn new(user: &'a User, method: Method, field_validation: FieldValidation, manager: &'a str) -> Self {
+        let [is_authorized, forces_conflicts, generates_name, recreates_if_refused] = [false; 4];
+        Self {
+            user,
+            is_authorized,
+            method,
+            field_validation,
+            manager,
+            forces_conflicts,
+            generates_name,
+            recreates_if_refused,
+        }
+    }
+
     /// The sender that a call's options describe.
     pub fn of(options: &'a Options) -> Result<Self, RequestError> {
         let manager = or(&options.field_manager, "kubectl");
@@ -53,19 +68,12 @@ impl<'a> Sender<'a> {
                 "only server-side apply has conflicts to force; set `apply` to the server too",
             ));
         }
-        Ok(Self {
-            user: &options.user,
-            is_authorized: !options.user.name.is_empty(),
-            method: match options.apply {
-                None => Method::Replace,
-                Some(Apply::ClientSide) => Method::ClientSideApply,
-                Some(Apply::ServerSide) => Method::ServerSideApply,
-            },
-            field_validation: options.field_validation,
-            manager,
-            forces_conflicts: options.force_conflicts,
-            generates_name: false,
-            recreates_if_refused: false,
-        })
+        let method = match options.apply {
+            None => Method::Replace,
+            Some(Apply::ClientSide) => Method::ClientSideApply,
+            Some(Apply::ServerSide) => Method::ServerSideApply,
+        };
+        let sender = Self::new(&options.user, method, options.field_validation, manager);
+        Ok(Self { forces_conflicts: options.force_conflicts, is_authorized: !options.user.name.is_empty(), ..sender })
     }
 }

@@ -174,6 +174,12 @@ impl Engine {
         Self { is_state_fixed, ..self }
     }
 
+    /// The same kinds and release, and nothing that the cluster holds.
+    pub(crate) fn without_state(&self) -> Self {
+        let defaults = ClusterDefaults { state_is_complete: false, ..self.defaults.clone() };
+        Self { defaults, state: Arc::default(), ..self.with_registry(self.registry.with_custom(Vec::new())) }
+    }
+
     pub(crate) fn has_custom_kinds(&self) -> bool {
         self.kinds().any(|kind| kind.release == super::registry::CUSTOM)
     }

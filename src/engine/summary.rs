@@ -40,7 +40,7 @@ impl Summary {
 }
 
 /// The JSON form of the `Summary` message.
-#[cfg(feature = "cli")]
+#[cfg(feature = "server")]
 #[derive(Serialize)]
 pub(crate) struct NotedSummary<'a> {
     #[serde(flatten)]
@@ -49,7 +49,7 @@ pub(crate) struct NotedSummary<'a> {
     notes: Vec<&'a str>,
 }
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "server")]
 impl<'a> NotedSummary<'a> {
     pub fn of(verdicts: &'a [Verdict]) -> Self {
         Self { counts: Summary::of(verdicts), notes: Summary::notes(verdicts) }

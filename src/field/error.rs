@@ -106,6 +106,12 @@ impl FieldError {
         }
     }
 
+    /// Its name in reports and ignores: its type, or what it means for an upgrade.
+    #[cfg(feature = "cli")]
+    pub(crate) fn code(&self) -> &'static str {
+        if self.change.is_empty() { self.error_type.code() } else { self.change }
+    }
+
     #[cfg(feature = "cli")]
     pub(crate) fn at(self, at: Path) -> Self {
         Self { field: at.to_string(), path: at.into(), ..self }
@@ -244,7 +250,7 @@ impl<'a> FindingMut<'a> {
 }
 
 /// A place in a text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Position {
     /// Counted from 1.
     pub line: u32,

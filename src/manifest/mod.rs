@@ -3,6 +3,8 @@
 mod decode;
 mod documents;
 mod embedded;
+#[cfg(feature = "cli")]
+mod emit;
 mod json;
 mod limits;
 mod lines;
@@ -20,6 +22,8 @@ pub use decode::{Decode, Decoder, FieldValidation, Record};
 pub use documents::{Piece, Text};
 pub(crate) use embedded::embedded_structs;
 pub use embedded::read_embedded;
+#[cfg(feature = "cli")]
+pub use emit::to_yaml;
 pub use limits::Limits;
 pub use lines::Lines;
 pub use locate::Located;
@@ -27,5 +31,3 @@ pub use server_tree::server_tree;
 pub use tree::{Entry, FEW_ENTRIES, Node, Origin, Parsed, Place, Unreadable, Value};
 pub use wire::{WireResource, read_resource};
 pub use yaml::DROPPED;
-#[cfg(feature = "snapshot")]
-pub use yaml_scalar::reads_as_text;

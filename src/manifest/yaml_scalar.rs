@@ -49,7 +49,7 @@ pub fn float_text(number: f64) -> String {
 }
 
 /// Whether this text, written without quotes, is read back as a string.
-#[cfg(feature = "snapshot")]
+#[cfg(feature = "cli")]
 pub fn reads_as_text(plain: &str) -> bool {
     plain != "<<" && meaning(plain).is_none()
 }

@@ -3,19 +3,21 @@
 use std::collections::HashMap;
 
 use crate::{
-    engine::{Outcome, Verdict},
+    engine::{Operation, Outcome, Verdict},
     field::{Path::Root, Warning},
 };
 
 /// Warns on each later definition, and says where the first is.
-pub fn warn(pool: &mut [Verdict]) {
-    if pool.len() < 2 {
-        return;
-    }
+pub fn warn<'v>(pool: impl IntoIterator<Item = &'v mut Verdict>) {
+    let mut pool = Vec::from_iter(pool);
     let mut firsts: HashMap<_, &Verdict> = HashMap::new();
     let mut repeats = Vec::new();
-    for (index, verdict @ Verdict { object, outcome, .. }) in pool.iter().enumerate() {
-        if object.name.is_empty() || object.kind.is_empty() || *outcome == Outcome::Skipped {
+    for (index, verdict @ Verdict { object, outcome, .. }) in pool.iter().map(|verdict| &**verdict).enumerate() {
+        if object.name.is_empty()
+            || object.kind.is_empty()
+            || *outcome == Outcome::Skipped
+            || verdict.operation == Operation::Delete
+        {
             continue;
         }
         let first = *firsts.entry((object.group(), &object.kind, &object.namespace, &object.name)).or_insert(verdict);

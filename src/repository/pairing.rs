@@ -11,6 +11,8 @@ use crate::{
     field::Warning,
 };
 
+pub const OTHER_VERSION: &str = "the old object has another apiVersion";
+
 /// An object's group, kind, namespace and name.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Identity {
@@ -76,10 +78,7 @@ impl<'a> OldObjects<'a> {
     ) -> Step<'a> {
         match self.counterpart(discovery, &document, source) {
             Ok(old) => annotations::step(document, old.cloned(), sender, source),
-            Err(why) => {
-                let warning = Warning::new("unusable-old-object", format!("judged as a create, because {why}"), None);
-                Step { warnings: vec![warning], ..annotations::step(document, None, sender, source) }
-            }
+            Err(why) => Step { warnings: vec![unusable(why)], ..annotations::step(document, None, sender, source) },
         }
     }
 
@@ -92,7 +91,7 @@ impl<'a> OldObjects<'a> {
     }
 
     /// The error says why an old object that may exist cannot be used.
-    fn counterpart(
+    pub fn counterpart(
         &self,
         discovery: &Discovery,
         new: &Document,
@@ -117,10 +116,14 @@ impl<'a> OldObjects<'a> {
                 None => return Ok(None),
             },
         };
-        if api_version(old) == api_version(new) { Ok(Some(old)) } else { Err("the old object has another apiVersion") }
+        if api_version(old) == api_version(new) { Ok(Some(old)) } else { Err(OTHER_VERSION) }
     }
 }
 
-fn api_version<'a>(document: &'a Document) -> &'a str {
+pub fn unusable(why: &str) -> Warning {
+    Warning::new("unusable-old-object", format!("judged as a create, because {why}"), None)
+}
+
+pub fn api_version<'a>(document: &'a Document) -> &'a str {
     document.object().map_or("", |node| node.text_of("apiVersion"))
 }

@@ -74,16 +74,16 @@ fn a_folder_is_walked_in_order_and_other_files_are_skipped() {
         "app/b.YML VALID",
         "app/kustomization.yaml SKIPPED",
         "app/playbook.yml SKIPPED",
-        "app/templates/d.yaml INVALID",
+        "app/templates/d.yaml SKIPPED",
         "app/tsconfig.json SKIPPED",
         "app/values.yaml SKIPPED",
     ];
-    assert_eq!(folder.outcomes("."), wanted);
+    assert_eq!(folder.outcomes("--render=false ."), wanted);
     assert_eq!(
         folder.outcomes("app app/b.YML --exclude templates/ --exclude *.json --exclude *.yaml"),
         [wanted[2], wanted[4]]
     );
-    assert_eq!(folder.outcomes("app/values.yaml"), ["app/values.yaml INVALID"]);
+    assert_eq!(folder.outcomes("--render=false app/playbook.yml"), ["app/playbook.yml INVALID"]);
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn folders_that_link_to_each_other_are_read_once() {
     ] {
         std::os::unix::fs::symlink(target, folder.0.path().join(link)).unwrap();
     }
-    assert_eq!(folder.outcomes("in out"), ["in/a/c/z.yaml VALID", "in/a/x.yaml VALID", "in/b/y.yaml VALID"]);
+    assert_eq!(folder.outcomes("in out"), ["in/a/x.yaml VALID", "in/b/y.yaml VALID", "out/z.yaml VALID"]);
 }
 
 #[test]
@@ -190,9 +190,9 @@ fn what_has_no_effect_is_warned_of_and_fails_nothing() {
     let definitions = include_str!("../crds/kilns.yaml");
     let hiding = format!("{definitions}...\nkind: CustomResourceDefinition\n");
     let folder = Folder::with(&[("a.yaml", &*valid()), ("whole", definitions), ("hiding", &hiding)]);
-    let hidden = format!("warning: hiding:{}:1: kubectl drops the text from here", hiding.lines().count());
+    let hidden = format!("error: hiding:{}:1: kubectl drops the text from here", hiding.lines().count());
+    assert!(folder.run("check a.yaml --crds hiding", "").err.starts_with(&hidden));
     for (flags, warning) in [
-        ("--crds hiding", Some(&*hidden)),
         ("--crds whole", None),
         ("--field-manager helm", Some("warning: --field-manager does nothing without --apply server")),
         ("--field-manager helm --apply server", None),

@@ -1,7 +1,10 @@
 //! `check`, `snapshot`, `kinds` and `completions`, through the real program.
 #![allow(clippy::unwrap_used, clippy::panic, reason = "a test stops at what it cannot go on without")]
 
+mod base;
+mod changes;
 mod codes;
+mod fetch;
 mod inputs;
 mod readme;
 mod releases;
@@ -13,7 +16,7 @@ mod settings;
 mod snapshot;
 
 use std::{
-    fs,
+    env, fs,
     io::Write,
     process::{Command, Stdio},
 };
@@ -27,7 +30,8 @@ fn valid() -> String {
     BAD_KEY.replace("café: x", "drink: café")
 }
 
-struct Folder(TempDir);
+/// The working folder, and the user's home.
+struct Folder(TempDir, TempDir);
 
 struct Run {
     code: i32,
@@ -37,13 +41,40 @@ struct Run {
 
 impl Folder {
     fn with<B: AsRef<[u8]>>(files: &[(&str, B)]) -> Self {
-        let folder = TempDir::new().unwrap();
+        Self(TempDir::new().unwrap(), TempDir::new().unwrap()).and(files)
+    }
+
+    fn and<B: AsRef<[u8]>>(self, files: &[(&str, B)]) -> Self {
         for (name, bytes) in files {
-            let path = folder.path().join(name);
+            let path = self.0.path().join(name);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, bytes).unwrap();
         }
-        Self(folder)
+        self
+    }
+
+    /// Makes it a clone whose remote has these very files.
+    fn committed(self) -> Self {
+        self.git("init --initial-branch=main");
+        self.git("remote add origin https://git.example.com/fleet.git");
+        self.git("add --all");
+        self.git("commit --allow-empty --message=base");
+        self.git("update-ref refs/remotes/origin/main HEAD");
+        self
+    }
+
+    fn git(&self, arguments: &str) {
+        let mut git = Command::new("git");
+        git.env_clear().env("PATH", env::var("PATH").unwrap()).current_dir(self.0.path());
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]).args(arguments.split_whitespace());
+        let output = git.output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+
+    /// With git, helm and kustomize, and a cache of its own.
+    fn run_with_tools(&self, arguments: &str) -> Run {
+        let (path, home) = (env::var("PATH").unwrap(), self.1.path().to_str().unwrap());
+        self.run_with(&[("PATH", &path), ("HOME", home)], arguments, "")
     }
 
     fn run(&self, arguments: &str, input: &str) -> Run {
@@ -51,9 +82,13 @@ impl Folder {
     }
 
     fn run_with(&self, variables: &[(&str, &str)], arguments: &str, input: &str) -> Run {
+        self.run_in("", variables, arguments, input)
+    }
+
+    fn run_in(&self, folder: &str, variables: &[(&str, &str)], arguments: &str, input: &str) -> Run {
         let mut child = Command::new(env!("CARGO_BIN_EXE_kubeverdict"))
             .args(arguments.split_whitespace())
-            .current_dir(self.0.path())
+            .current_dir(self.0.path().join(folder))
             .env_clear()
             .envs(variables.iter().copied())
             .stdin(Stdio::piped())
@@ -85,7 +120,8 @@ impl Run {
             [list(&verdict["errors"]), list(&verdict["warnings"])].concat().into_iter().map(move |found| {
                 let code = ["change", "code", "type"].iter().find_map(|key| found[key].as_str()).unwrap();
                 let releases: String = list(&found["releases"]).iter().map(|name| format!(" {name}")).collect();
-                let (source, line, field) = (&verdict["source"], &found["position"]["line"], &found["field"]);
+                let source = found.get("source").unwrap_or(&verdict["source"]);
+                let (line, field) = (&found["position"]["line"], &found["field"]);
                 format!("{source}:{line} {field} {code}{releases}").replace('"', "").replace("ERROR_TYPE_", "")
             })
         };

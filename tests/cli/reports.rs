@@ -131,6 +131,7 @@ fn junit_is_well_formed() {
 #[test]
 fn github_gets_one_command_per_finding() {
     let report = awkward("github").out;
-    let start = "::error file=a%2C b%3A <100%25>.yaml,line=4,col=1,title=ConfigMap a::x%0A::error::";
+    let start = "::error file=a%2C b%3A <100%25>.yaml,line=4,col=1,title=ConfigMap a::a, b: <100%25>.yaml:4:1: \
+        ConfigMap default/a: x%0A::error::";
     assert!(report.starts_with(start) && report.lines().count() == 2, "{report}");
 }

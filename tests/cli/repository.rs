@@ -1,6 +1,6 @@
 //! Files as repositories hold them: encrypted, with variables, as patches and as templates.
 
-use crate::{Folder, Run, valid};
+use crate::{Folder, valid};
 
 const DEPLOYMENT: &str = "\
 apiVersion: apps/v1
@@ -89,7 +89,7 @@ fn variables_are_filled_in_as_flux_does() {
     let script = valid().replace("café", "echo ${list[0]}");
     assert_eq!(findings("--substitute", &script), ["f:6  SYNTAX"]);
     let workflow = Folder::with(&[("ci.yaml", "jobs: {run: 'echo ${{ matrix.kind }} kind: apiVersion:'}")]);
-    assert_eq!(workflow.run("check --substitute .", "").code, 0);
+    assert_eq!(workflow.outcomes("--substitute ."), ["ci.yaml SKIPPED"]);
     let opt_out = "metadata:\n  labels: {kustomize.toolkit.fluxcd.io/substitute: disabled}";
     assert_eq!(findings("--substitute", &script.replace("metadata:", opt_out)), [""; 0]);
 }
@@ -102,6 +102,8 @@ fn variables_come_from_files_but_not_from_secrets() {
         ("COUNT: '-1'", 1),
         ("# note\r\nexport COUNT=\"-1\"\r\n", 1),
         ("OTHER=1", 0),
+        ("OTHER=1\rCOUNT=-1\r", 1),
+        ("# nothing\n", 2),
         ("A=1\nnonsense", 2),
         (&config_map.replace("ConfigMap", "Secret"), 2),
     ] {
@@ -124,18 +126,8 @@ fn a_patch_that_a_kustomization_names_is_no_manifest() {
     ]);
     let wanted =
         ["b.yaml SKIPPED", "c.yaml INVALID", "kustomization.yaml SKIPPED", "patches/a.yaml SKIPPED", "web.yaml VALID"];
-    assert_eq!(folder.outcomes("."), wanted.map(|outcome| format!("app/{outcome}")));
-    assert_eq!(folder.outcomes("app/patches/a.yaml"), ["app/patches/a.yaml SKIPPED"]);
-}
-
-#[test]
-fn an_error_that_a_kustomization_may_mend_suggests_rendering() {
-    let suggests = |kustomization| {
-        let namespace = "{apiVersion: v1, kind: Namespace, metadata: {name: _}}";
-        let folder = Folder::with(&[("kustomization.yaml", kustomization), ("ns.yaml", namespace)]);
-        folder.run("check .", "").out.contains("--render")
-    };
-    assert_eq!(["resources: [ns.yaml]", "resources: [ns.yaml]\nnamespace: shop"].map(suggests), [false, true]);
+    assert_eq!(folder.outcomes("--render=false ."), wanted.map(|outcome| format!("app/{outcome}")));
+    assert_eq!(folder.outcomes("--render=false app/patches/a.yaml"), ["app/patches/a.yaml SKIPPED"]);
 }
 
 #[test]
@@ -174,17 +166,10 @@ fn piped_findings_point_to_their_template() {
 }
 
 #[test]
-fn rendering_needs_the_programs() {
-    let run = Folder::with(&[("Chart.yaml", CHART)]).run_with(&[("PATH", "/nowhere")], "check --render .", "");
-    assert!(run.code == 2 && run.err.contains("needs helm on PATH"), "{}", run.err);
-}
-
-fn render(folder: &Folder) -> Run {
-    // `helm template` asks no cluster, and knows of none but this port.
-    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let (path, server) = (std::env::var("PATH").unwrap(), format!("http://{}", port.local_addr().unwrap()));
-    let variables = [("PATH", &*path), ("HOME", "."), ("KUBECONFIG", "none"), ("HELM_KUBEAPISERVER", &server)];
-    folder.run_with(&variables, "check -o json --skip-unknown-kinds --render .", "")
+fn what_a_missing_program_would_build_is_not_rendered() {
+    let run = Folder::with(&[("Chart.yaml", CHART)]).run_with(&[("PATH", "/nowhere")], "check .", "");
+    assert!(run.code == 1 && run.out.contains("helm is not on PATH"), "{}", run.out);
+    assert!(run.out.contains("warning[not-rendered]") && run.out.contains("0 of 1 release rendered"), "{}", run.out);
 }
 
 #[test]
@@ -205,15 +190,14 @@ fn a_folder_is_built_as_each_flux_kustomization_builds_it() {
         ("app/web.yaml", &DEPLOYMENT.replace("replicas: 2", "replicas: -1")),
         ("extra/kustomization.yaml", "kind: Component\nresources: [map.yaml]"),
         ("extra/map.yaml", &valid().replace("settings", "Settings")),
-        ("root.yaml", &(flux("root", &root) + &flux("elsewhere", "{path: ./, namePrefix: _}"))),
+        ("root.yaml", &flux("root", &root)),
         ("teams/a/kustomization.yaml", "resources: [flux.yaml]"),
         ("teams/a/flux.yaml", &flux("one", "{path: ./app, targetNamespace: one}")),
         ("teams/b/kustomization.yaml", "resources: [flux.yaml]"),
         ("teams/b/flux.yaml", &flux("two", "{path: ./app, targetNamespace: two, components: [../extra]}")),
     ]);
-    let run = render(&folder);
+    let run = folder.run_with_tools("check -o json .");
     assert_eq!(run.findings(), ["extra/map.yaml:4 metadata.name INVALID"]);
-    assert!(run.out.contains("as app/kustomization.yaml under Flux's two"), "{}", run.out);
     let report = run.json();
     let objects = report["verdicts"].as_array().unwrap().iter().map(|verdict| &verdict["object"]);
     let namespaces: Vec<_> = objects.filter(|it| it["kind"] == "Deployment").map(|it| &it["namespace"]).collect();
@@ -235,15 +219,15 @@ fn rendered_findings_point_into_the_repository() {
         ("test/kustomization.yaml", "resources: [../base]"),
         ("plain.yaml", &valid()),
     ]);
-    let run = render(&folder);
+    let run = folder.run_with_tools("check -o json .");
     let wanted = [
         "broken/kustomization.yaml:1  INVALID",
         "chart/templates/web.yaml:8 spec.replicas INVALID",
-        "base/web.yaml:13 spec.replicas INVALID",
+        "prod/scale.yaml:4 spec.replicas INVALID",
     ];
     assert_eq!(run.findings(), wanted);
     assert!(
-        ["kustomize failed", "gone.yaml", "as prod/kustomization.yaml builds it"]
+        ["gone.yaml does not exist", "as prod/kustomization.yaml builds it"]
             .iter()
             .all(|words| run.out.contains(words))
     );

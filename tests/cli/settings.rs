@@ -1,5 +1,7 @@
 //! `.kubeverdict.yaml`, and the flags that say which warnings fail a run.
 
+use std::fs;
+
 use crate::{BAD_KEY, Folder, valid};
 
 const SAMPLE: &str = include_str!("samples/settings-1.yaml");
@@ -51,7 +53,7 @@ fn a_fault_in_the_file_is_named_with_its_place() {
         ("version: 1\nflags: {skp: a}", ":2:9: there is no flag \"skp\"; did you mean \"skip\"?"),
         ("version: 1\nflags: {skip: a, skip: b}", "written twice"),
         ("version: 1\nflags: {kubernetes-version: 1.30}", "put this in quotes"),
-        ("version: 1\nflags: {output: xml}", "invalid value 'xml'"),
+        ("version: 1\nflags: {output: xml}", ":2:9: write one of: text, json"),
         ("version: 1\nflags: {render: often}", "true or false"),
         ("version: 1\nignore: [{code: invalid}]", "give each ignore a `reason`"),
         ("version: 1\nignore: [{reason: All.}]", "say what to ignore"),
@@ -115,5 +117,54 @@ fn an_ignore_by_plugin_takes_out_only_what_that_plugin_refuses() {
         let settings = format!("version: 1\nignore: [{{plugin: {plugin}, reason: Known.}}]");
         let folder = Folder::with(&[(".kubeverdict.yaml", &*settings), ("f", job)]);
         assert_eq!(folder.run("check --state-is-complete f", "").code, code, "{plugin}");
+    }
+}
+
+#[test]
+fn a_file_that_was_found_runs_nothing_and_stays_in_its_repository() {
+    let folder = Folder::with(&[("repo/.git/HEAD", ""), ("repo/a.yaml", &valid()), ("outside/v.yaml", "A: hidden")]);
+    let repository = folder.0.path().join("repo");
+    fs::create_dir(repository.join("linked")).unwrap();
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("../../outside/v.yaml", repository.join("linked/v.yaml")).unwrap();
+    for settings in [
+        "flags: {kustomize-arg: [--enable-alpha-plugins, --enable-exec]}",
+        "flags: {helm-arg: [--post-renderer=./run.sh]}",
+        "flags: {helm-arg: [--set-file=a=/etc/hostname]}",
+        "flags: {helm-arg: [--values, ../outside/v.yaml]}",
+        "flags: {fetch: true}",
+        "flags: {vars: ../outside/v.yaml}",
+        "flags: {vars: ../outside/gone.yaml}",
+        "flags: {vars: .git/HEAD}",
+        "flags: {state: [a.yaml, /etc]}",
+        #[cfg(unix)]
+        "flags: {crds: linked}",
+        "clusters: {a: {state: ../outside}}",
+        "releases: [{chart: ../outside, name: a}]",
+    ] {
+        fs::write(repository.join(".kubeverdict.yaml"), format!("version: 1\n{settings}")).unwrap();
+        let run = folder.run_in("repo", &[], "check a.yaml", "");
+        assert!(run.code == 2 && run.err.contains("own settings may not"), "{settings}: {}", run.err);
+    }
+    fs::write(repository.join(".kubeverdict.yaml"), "version: 1\nflags: {vars: ../outside/v.yaml}").unwrap();
+    let run = folder.run_in("repo", &[], "check --config .kubeverdict.yaml a.yaml", "");
+    assert!(run.code == 0 && run.out.ends_with("settings: .kubeverdict.yaml\n"), "{}{}", run.out, run.err);
+}
+
+#[test]
+fn the_file_can_hold_every_flag() {
+    let folder = Folder::with(&[("f", valid())]);
+    for command in ["check", "upgrade"] {
+        let help = folder.run(&format!("{command} -h"), "").out;
+        let names = help.lines().filter_map(|line| line.trim_start().split_once("--"));
+        let names: Vec<_> =
+            names.filter_map(|(start, rest)| rest.split([' ', '[', ']']).next().filter(|_| start.len() < 5)).collect();
+        assert!(names.len() > 30, "{help}");
+        for name in names.into_iter().filter(|name| !["config", "no-config", "help"].contains(name)) {
+            fs::write(folder.0.path().join(".kubeverdict.yaml"), format!("version: 1\nflags: {{{name}: [[]]}}"))
+                .unwrap();
+            let fault = folder.run(&format!("{command} f"), "").err;
+            assert!(fault.contains(".kubeverdict.yaml:2:") && fault.contains(": write "), "{name}: {fault}");
+        }
     }
 }

@@ -4,10 +4,9 @@
 
 use std::{cell::OnceCell, ops::Range, sync::LazyLock};
 
-use regex::bytes::RegexSet;
+use regex::bytes::{Regex, RegexSet};
 
-use super::printable;
-use crate::Position;
+use crate::{Position, cli::safety::printable};
 
 /// Longer lines are minified JSON or data, and would bury the report.
 const MAX_LINE_BYTES: usize = 1000;
@@ -38,7 +37,7 @@ impl<'a> Excerpts<'a> {
     pub fn at(&self, position: Position) -> Option<(String, Range<usize>)> {
         let &(line, section) = self.lines.get((position.line as usize).checked_sub(1)?)?;
         let (section, is_secret) = self.sections.get(section)?;
-        if line.len() > MAX_LINE_BYTES || *is_secret.get_or_init(|| may_hold_secret(section)) {
+        if line.len() > MAX_LINE_BYTES || sets_credential(line) || *is_secret.get_or_init(|| may_hold_secret(section)) {
             return None;
         }
         let line = line.replace('\t', " ");
@@ -51,11 +50,21 @@ impl<'a> Excerpts<'a> {
     }
 }
 
+/// As a chart's values or a file of variables may.
+fn sets_credential(line: &str) -> bool {
+    static KEY: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
+        Regex::new(
+            r#"(?i-u)(?:passw(?:or)?d|\b(?:\w+_)?token|(?:secret|api|access|private)[_-]?key)["']?\s*[:=]\s*[^\s{]"#,
+        )
+    });
+    KEY.as_ref().map_or(true, |key| key.is_match(line.as_bytes()))
+}
+
 /// `data` is harmless only where the one kind in sight is ConfigMap.
-pub fn may_hold_secret(section: &str) -> bool {
+fn may_hold_secret(section: &str) -> bool {
     static SIGNS: LazyLock<Result<RegexSet, regex::Error>> = LazyLock::new(|| {
         RegexSet::new([
-            r"(?i-u)\bkind\W+secret|\bstring_?data\W{0,3}:",
+            r"(?i-u)\bkind\W+secret|\b(?:string_?data|secretGenerator)\W{0,3}:",
             r"(?i-u)\bdata\W{0,3}:",
             r#"(?-u)\bkind["']?: *["']?ConfigMap\b"#,
             r"(?i-u)\bkind\W{0,3}:(?s:.)*\bkind\W{0,3}:",

@@ -7,13 +7,25 @@ use std::{
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Finding, Report, findings, printable, title};
-use crate::{ObjectReference, Outcome, Verdict, cli::warning_flags::WarningFlags};
+use super::{
+    finding::{Finding, qualified_title},
+    summary::Report,
+};
+use crate::{
+    Outcome, Verdict,
+    cli::{safety::printable, warning_flags::WarningFlags},
+};
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut junit = quick_junit::Report::new("kubeverdict");
     let mut seen = HashMap::new();
-    for (source, verdicts) in report.by_source() {
+    // The objects of one file may be in several overlays.
+    let (mut sources, mut by_source) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+    for verdict in &report.review.verdicts {
+        sources.extend((!by_source.contains_key(&*verdict.source)).then_some(&*verdict.source));
+        by_source.entry(&*verdict.source).or_default().push(verdict);
+    }
+    for (source, verdicts) in sources.into_iter().filter_map(|source| by_source.remove_entry(source)) {
         let mut suite = TestSuite::new(printable(source));
         for verdict in verdicts {
             // GitLab keeps one of several cases with the same class and name.
@@ -28,23 +40,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(junit.to_string().map_err(io::Error::other)?.as_bytes())
 }
 
-fn qualified_title(object: &ObjectReference) -> String {
-    match object {
-        ObjectReference { kind, namespace, name, .. }
-            if [kind, namespace, name].iter().all(|part| !part.is_empty()) =>
-        {
-            format!("{kind} {namespace}/{name}")
-        }
-        _ => title(object),
-    }
-}
-
 fn test_case(name: &str, verdict: &Verdict, warnings: &WarningFlags) -> TestCase {
-    let findings = findings(verdict);
-    let line = |finding: &Finding| {
-        let at = finding.position.map_or(String::new(), |at| format!(":{}:{}", at.line, at.column));
-        printable(&format!("{}{at}: {}: {finding}", verdict.source, finding.level()))
-    };
+    let findings = Finding::all_of(verdict);
+    let line = |finding: &Finding| printable(&format!("{}: {}: {finding}", finding.location(), finding.level()));
     let lines = findings.iter().map(line).collect::<Vec<_>>().join("\n");
     let cause = findings
         .iter()

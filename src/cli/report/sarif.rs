@@ -11,8 +11,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Serialize, Serializer, ser::SerializeMap};
 use serde_json::{Value, json};
 
-use super::{Finding, Report, codes, findings, safety, title};
-use crate::Verdict;
+use super::{
+    finding::{Finding, title},
+    summary::Report,
+};
+use crate::{Verdict, cli::safety, field::codes};
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
@@ -22,21 +25,21 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         #[serde(rename = "$schema")]
         schema: &'static str,
         version: &'static str,
-        runs: [Run<'a>; 1],
+        runs: [SarifRun<'a>; 1],
     }
     let schema = "https://json.schemastore.org/sarif-2.1.0.json";
-    safety::write_json(out, &Log { schema, version: "2.1.0", runs: [Run(report.verdicts)] })
+    safety::write_json(out, &Log { schema, version: "2.1.0", runs: [SarifRun(&report.review.verdicts)] })
 }
 
 /// Its results are made as they are written, so the rules that they used come after them.
-struct Run<'a>(&'a [Verdict]);
+struct SarifRun<'a>(&'a [Verdict]);
 
 struct Results<'a> {
     verdicts: &'a [Verdict],
-    codes: RefCell<BTreeSet<&'static str>>,
+    codes: RefCell<BTreeSet<(&'static str, String)>>,
 }
 
-impl Serialize for Run<'_> {
+impl Serialize for SarifRun<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let (mut run, results) = (out.serialize_map(None)?, Results { verdicts: self.0, codes: RefCell::default() });
         run.serialize_entry("columnKind", "unicodeCodePoints")?;
@@ -51,28 +54,33 @@ impl Serialize for Run<'_> {
 impl Serialize for Results<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         out.collect_seq(self.verdicts.iter().flat_map(|verdict| {
-            findings(verdict).into_iter().map(move |finding| {
-                self.codes.borrow_mut().insert(finding.code);
+            Finding::all_of(verdict).into_iter().map(move |finding| {
+                self.codes.borrow_mut().insert((finding.code, rule_id(&finding)));
                 result(&finding, verdict)
             })
         }))
     }
 }
 
-fn rule(id: &str) -> Value {
-    let name = id.replace('-', " ");
-    let meaning = message(&codes::meaning(id).unwrap_or_else(|| name.clone()));
+/// SARIF reads a slash as the step from a rule to one of its parts.
+fn rule_id(finding: &Finding) -> String {
+    if finding.rule.is_empty() { finding.code.to_owned() } else { format!("{}/{}", finding.code, finding.rule) }
+}
+
+fn rule((code, id): (&str, String)) -> Value {
+    let name = message(&id.replacen(code, &code.replace('-', " "), 1));
+    let meaning = message(codes::find(code).map_or(code, |code| code.meaning));
     let help = format!("{meaning} Each result names the object and the field, and says how to mend it.");
     json!({"id": id, "shortDescription": {"text": name}, "fullDescription": {"text": meaning}, "help": {"text": help}})
 }
 
 fn result(finding: &Finding, verdict: &Verdict) -> Value {
-    let mut location = json!({"artifactLocation": {"uri": uri(&verdict.source)}});
+    let mut location = json!({"artifactLocation": {"uri": uri(finding.source)}});
     if let Some(position) = finding.position {
         location["region"] = json!({"startLine": position.line, "startColumn": position.column});
     }
     json!({
-        "ruleId": finding.code,
+        "ruleId": rule_id(finding),
         "level": finding.level(),
         "message": {"text": message(&format!("{}: {finding}", title(&verdict.object)))},
         "locations": [{"physicalLocation": location}],

@@ -7,32 +7,31 @@ use std::{
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Finding, Report, excerpt::Excerpts, findings, printable, title};
-use crate::{Operation, Verdict};
+use super::{
+    excerpt::Excerpts,
+    finding::{Finding, others, provenance, title_with_operation},
+    summary::Report,
+};
+use crate::cli::safety::printable;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let in_colour = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-    let renderer = if in_colour { Renderer::styled() } else { Renderer::plain() };
-    let of_files = report.files.iter().map(|file| (&*file.name, &*file.text));
-    let texts: HashMap<_, _> = of_files.chain(report.origins.iter().map(|(name, text)| (&**name, &**text))).collect();
-    let has_findings = |verdict: &Verdict| !verdict.errors.is_empty() || !verdict.warnings.is_empty();
-
-    for (source, verdicts) in report.by_source().filter(|(_, verdicts)| verdicts.iter().any(has_findings)) {
-        let (excerpts, path) = (Excerpts::new(texts.get(source).unwrap_or(&"")), printable(source));
-        for verdict in verdicts {
-            for finding in findings(verdict) {
-                writeln!(out, "{}\n", renderer.render(&[message(&finding, verdict, &path, &excerpts)]))?;
-            }
-        }
+    let (renderer, mut excerpts) = (if in_colour { Renderer::styled() } else { Renderer::plain() }, HashMap::new());
+    for cause in Finding::by_cause(&report.review.verdicts) {
+        let Some(first) = cause.first() else { continue };
+        let text = || Excerpts::new(report.review.texts.get(first.source).unwrap_or(&""));
+        let (excerpts, path) = (excerpts.entry(first.source).or_insert_with(text), printable(first.source));
+        let deployed = Some(provenance(first.verdict)).filter(|it| !it.is_empty()).map(|it| format!("in {it}"));
+        let notes = deployed.into_iter().chain(others(&cause)).map(|note| Level::NOTE.message(printable(&note)));
+        writeln!(out, "{}\n", renderer.render(&[message(first, &path, excerpts).elements(notes)]))?;
     }
     report.write_summary(out)
 }
 
-fn message<'a>(finding: &Finding, verdict: &Verdict, path: &'a str, excerpts: &Excerpts) -> Group<'a> {
-    let change = if verdict.operation == Operation::Update { " (update)" } else { "" };
+fn message<'a>(finding: &Finding, path: &'a str, excerpts: &Excerpts) -> Group<'a> {
     let separator = if finding.field.is_empty() { "" } else { ": " };
     let heading =
-        printable(&format!("{}{change}{separator}{}{}", title(&verdict.object), finding.field, finding.scope()));
+        printable(&format!("{}{separator}{}{}", title_with_operation(finding.verdict), finding.field, finding.scope()));
     let level = if finding.is_error { Level::ERROR } else { Level::WARNING };
     let heading = level.primary_title(heading).id(finding.code);
     let excerpt = finding.position.and_then(|position| excerpts.at(position));

@@ -114,7 +114,7 @@ impl Display for OtherRelease<'_> {
                 judging_release.map_or(Ok(()), |_| f.write_str(", or "))?;
             }
             Reason::LongRemoved(removal) => {
-                write!(f, "Kubernetes {} removed this API", removal.release)?;
+                write!(f, "Kubernetes {} removed this API of {}", removal.release, self.kind)?;
                 self.replacement(f, removal.replacement)?;
                 judging_release.map_or(Ok(()), |_| f.write_str(", or "))?;
             }

@@ -48,6 +48,9 @@ codes! {
     warning "ambiguous-port": "A host port is listed both with and without a hostIP.",
         container("ports: [{containerPort: 80, hostPort: 80}, {containerPort: 80, hostPort: 80, hostIP: 10.0.0.1}]")
             .mend("{containerPort: 80, hostPort: 80}, ", "");
+    warning "change-not-deployed": "The tool would not notice this change, so it stays undeployed for now.",
+        helm_release().base().file("chart/templates/more.yaml", "{apiVersion: v1, kind: Secret, metadata: {name: web}}")
+            .mend("chart: ./chart", "chart: ./chart, reconcileStrategy: Revision");
     failing_warning "dependent-refused": "The object is accepted, but what a controller makes of it would not be.",
         workload("Deployment", "replicas: 3", "").state(object("v1 ResourceQuota", "spec: {hard: {pods: 2}}"))
             .mend("replicas: 3", "replicas: 2");
@@ -65,6 +68,9 @@ codes! {
         pod("nodeSelector: {beta.kubernetes.io/os: linux}").mend("beta.", "");
     warning "deprecated-value": "This value of the field is deprecated.",
         object("discovery.k8s.io/v1 EndpointSlice", "addressType: FQDN").mend("FQDN", "IPv4");
+    warning "destroys-data": "The change deletes a claim, a Namespace, or a definition that has objects.",
+        config_map("").and("---\n{apiVersion: v1, kind: Namespace, metadata: {name: shop}}").base()
+            .edit("name: shop", "name: store").mend("name: store", "name: shop");
     warning "dropped-field":
         "In an upgrade, the newer release accepts the field and drops it, as for a closed feature gate.",
         pod("hostUsers: false").upgrade("1.31", "1.32").mend("--to 1.32", "--to 1.33");
@@ -142,6 +148,9 @@ codes! {
         "It is not known how the object is sent, and only one of client-side and server-side apply refuses it.",
         container("env: [{name: MODE, value: fast}, {name: MODE, value: slow}]")
             .mend("{name: MODE, value: fast}, ", "");
+    failing_warning "not-rendered": "Something that is deployed could not be built here, so it is not judged.",
+        config_map("").file("kustomization.yaml", "resources: [web.yaml, https://example.com/base.yaml]").rendered()
+            .mend(", https://example.com/base.yaml", "");
     warning "overlapping-port": "A port is listed both with and without a hostPort.",
         container("ports: [{containerPort: 80}, {containerPort: 80, hostPort: 80}]").mend("{containerPort: 80}, ", "");
     warning "overlapping-volume-paths": "Two files of a volume have one path, or one lies below the other.",
@@ -182,6 +191,9 @@ codes! {
         config_map("date: {mode: fast}").args("--field-validation warn").mend("date", "data");
     warning "unknown-format": "The server ignores this format of a schema.",
         definition("{type: string, format: mail}").mend("mail", "email");
+    failing_warning "unknown-kind": "A rendered object is not judged, as no definition of its kind is known.",
+        object("example.com/v1 Widget", "").file("kustomization.yaml", "resources: [web.yaml]").rendered()
+            .mend("example.com/v1\nkind: Widget", "v1\nkind: ConfigMap");
     warning "unlimited-history": "A negative revisionHistoryLimit keeps every revision.",
         workload("StatefulSet", "revisionHistoryLimit: -1", "").mend("-1", "10");
     warning "unqualified-finalizer": "A finalizer has no domain.",

@@ -23,7 +23,7 @@ impl Engine {
     /// Judges every object of some texts, and gives one verdict each, in order.
     pub fn validate_bundle(&self, bundle: &Bundle, options: &Options) -> Result<Vec<Verdict>, RequestError> {
         let mut clusters = Interrupt::current().or_at(bundle.deadline).scope(|| judge(self, bundle, options))?;
-        clusters.iter_mut().for_each(|cluster| duplicates::warn(cluster));
+        clusters.iter_mut().for_each(duplicates::warn);
         Ok(clusters.into_iter().flatten().collect())
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     manifest::{Entry, Limits, Node, Place, Text, Value},
 };
 
-const OPT_OUT: &str = "kustomize.toolkit.fluxcd.io/substitute";
+pub const OPT_OUT: &str = "kustomize.toolkit.fluxcd.io/substitute";
 /// A longer key is written after a `?`, on a line of its own.
 const LONGEST_SIMPLE_KEY: usize = 128;
 
@@ -22,12 +22,6 @@ pub struct SubstitutionError {
     pub detail: String,
 }
 
-/// A variable that was filled in, and the scalar that held it.
-pub struct Substituted {
-    pub place: Place,
-    pub variable: String,
-}
-
 /// Fills in the variables of an object, unless it opts out. If `is_strict`, an unset variable without a default is an
 /// error. `room` is how many bytes may still be produced. After an error the object is partly filled in.
 pub fn substitute(
@@ -35,12 +29,12 @@ pub fn substitute(
     lookup: &dyn Fn(&str) -> Variable,
     is_strict: bool,
     room: &mut usize,
-) -> Result<Vec<Substituted>, SubstitutionError> {
-    let mut substitution = Substitution { lookup, is_strict, room, substituted: Vec::new() };
+) -> Result<(), SubstitutionError> {
+    let mut substitution = Substitution { lookup, is_strict, room };
     if !["labels", "annotations"].iter().any(|map| object.metadata_entry(map, OPT_OUT) == "disabled") {
         substitution.fill_node(object, ScalarRole::MapValue)?;
     }
-    Ok(substitution.substituted)
+    Ok(())
 }
 
 /// Where a scalar stands decides what its text can become: `a: b` is a map in a list, and an error after a key.
@@ -55,7 +49,6 @@ struct Substitution<'s> {
     lookup: &'s dyn Fn(&str) -> Variable,
     is_strict: bool,
     room: &'s mut usize,
-    substituted: Vec<Substituted>,
 }
 
 impl Substitution<'_> {
@@ -108,7 +101,6 @@ impl Substitution<'_> {
                 return Err(SubstitutionError { place, detail });
             }
         };
-        self.substituted.extend(names.into_iter().map(|variable| Substituted { place, variable }));
         Ok(value)
     }
 
@@ -229,7 +221,3 @@ fn literal_block(text: &str) -> String {
     }
     block
 }
-
-#[cfg(test)]
-#[path = "substitution_tests.rs"]
-mod tests;

@@ -1,7 +1,7 @@
 //! Each expected value that involves no stand-in is what Flux's own envsubst and YAML libraries give.
 
-use super::*;
-use crate::repository::flux::envsubst::is_variable_name;
+use super::{envsubst::*, substitution::*};
+use crate::manifest::{Limits, Node, Place, Text, Value};
 
 fn lookup(name: &str) -> Variable {
     Variable::Set(String::from(match name {
@@ -115,9 +115,7 @@ fn an_object_can_opt_out() {
 #[test]
 fn positions_survive() {
     let mut object = tree("a: b\nv: ${LIST}${EMPTY}${EMPTY}");
-    let substituted = substitute(&mut object, &lookup, true, &mut 10_000).ok().unwrap();
-    assert_eq!(substituted.iter().map(|one| &*one.variable).collect::<Vec<_>>(), ["LIST", "EMPTY"]);
-    assert!(matches!(substituted[0].place, Place::Offset(5)));
+    substitute(&mut object, &lookup, true, &mut 10_000).ok().unwrap();
     assert!(matches!(object.get("v").unwrap().items()[1].place, Place::Offset(5)));
 }
 

@@ -2,12 +2,12 @@ base: {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: storefr
 cases:
   - name: a removed API names its release and its replacement
     object: {apiVersion: networking.k8s.io/v1beta1}
-    errors: ['apiVersion NotSupported: Kubernetes 1.22 removed this API; use "networking.k8s.io/v1"']
+    errors: ['apiVersion NotSupported: Kubernetes 1.22 removed this API of Ingress; use "networking.k8s.io/v1"']
     unconfirmed: &unserved the server has no path for it
   - name: it is never skipped
     options: {skipUnknownKinds: true}
     object: {apiVersion: policy/v1beta1, kind: PodSecurityPolicy}
-    errors: ["apiVersion NotSupported: 1.25 removed this API; use Pod Security admission"]
+    errors: ["apiVersion NotSupported: 1.25 removed this API of PodSecurityPolicy; use Pod Security admission"]
     unconfirmed: *unserved
   - name: one that an earlier release can judge names that too
     object: {apiVersion: extensions/v1beta1}

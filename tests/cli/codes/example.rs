@@ -5,6 +5,8 @@
 pub struct Example {
     /// Names and texts. The first is the file that is judged.
     pub files: Vec<(String, String)>,
+    /// The files of the base, if the example is a change.
+    pub base: Vec<(String, String)>,
     /// What follows the program's name.
     pub command: String,
     /// A text, and what replaces it.
@@ -19,7 +21,14 @@ pub struct Example {
 pub fn manifest(text: &str) -> Example {
     let text: String = text.lines().filter(|line| !line.trim().is_empty()).flat_map(|line| [line, "\n"]).collect();
     let files = vec![("web.yaml".into(), text)];
-    Example { files, command: "check web.yaml".into(), mend: ("", ""), repeat: None, needs_tools: false }
+    Example {
+        files,
+        base: Vec::new(),
+        command: "check web.yaml".into(),
+        mend: ("", ""),
+        repeat: None,
+        needs_tools: false,
+    }
 }
 
 /// An object named `web`, of a type such as `apps/v1 Deployment`.
@@ -89,12 +98,30 @@ pub fn policy(expression: &str, action: &str) -> Example {
     object("admissionregistration.k8s.io/v1 ValidatingAdmissionPolicy", &policy).and(binding.text().trim_end())
 }
 
+/// A HelmRelease, and its chart in the same repository.
+pub fn helm_release() -> Example {
+    let spec = "spec:\n  chart: {spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: own}}}";
+    object("helm.toolkit.fluxcd.io/v2 HelmRelease", spec)
+        .file("chart/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}")
+        .file("chart/templates/map.yaml", config_map("").text())
+        .rendered()
+}
+
 impl Example {
+    /// What it has so far is committed, and later edits are the change.
+    pub fn base(self) -> Self {
+        Self { base: self.files.clone(), command: "check .".into(), ..self }
+    }
+
+    pub fn rendered(self) -> Self {
+        Self { needs_tools: true, command: "check .".into(), ..self }
+    }
+
     fn text(&self) -> &str {
         &self.files[0].1
     }
 
-    fn edit(mut self, from: &str, to: &str) -> Self {
+    pub fn edit(mut self, from: &str, to: &str) -> Self {
         self.files[0].1 = self.text().replacen(from, to, 1);
         self
     }

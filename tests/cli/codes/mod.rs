@@ -48,7 +48,9 @@ impl Row {
         let (part, times) = example.repeat.unwrap_or(("", 0));
         let files: Vec<_> =
             example.files.iter().map(|(name, text)| (&**name, text.replace(part, &part.repeat(times)))).collect();
-        let run = Folder::with(&files).run_with(&[("PATH", &env::var("PATH").unwrap())], &example.command, "");
+        let base: Vec<_> = example.base.iter().map(|(name, text)| (&**name, text)).collect();
+        let folder = if base.is_empty() { Folder::with(&files) } else { Folder::with(&base).committed().and(&files) };
+        let run = folder.run_with_tools(&example.command);
         let heading = Regex::new(&format!(r"(?m)^{}\[{}[^a-z-]", self.severity(), self.name)).unwrap();
         let fails = !is_mended && self.level != "warning";
         let is_right = (heading.is_match(&run.out), run.code) == (!is_mended, fails.into());
@@ -69,10 +71,14 @@ impl Row {
         text += "\n\n```diff\n";
         text += &diff(&format!("$ kubeverdict {}", example.command), &format!("$ kubeverdict {}", mended.command));
         for ((name, before), (_, after)) in example.files.iter().zip(&mended.files) {
-            if example.files.len() > 1 {
-                writeln!(text, " # {name}").unwrap();
+            if example.files.len() + example.base.len() > 1 {
+                let is_new = !example.base.is_empty() && example.base.iter().all(|(own, _)| own != name);
+                writeln!(text, " # {name}{}", if is_new { ", which the base lacks" } else { "" }).unwrap();
             }
             text += &diff(before, after);
+        }
+        for (name, before) in example.base.iter().filter(|file| !example.files.contains(file)) {
+            write!(text, " # {name}, in the base\n{}", diff(before, before)).unwrap();
         }
         text + "```\n"
     }

@@ -11,19 +11,12 @@ use super::{
     templates::Templating,
     value::{GoValue, Parameters},
 };
+use crate::repository::delivery::RegisteredCluster;
 
-const LOCAL_NAME: &str = "in-cluster";
-const LOCAL_SERVER: &str = "https://kubernetes.default.svc";
+pub const LOCAL_NAME: &str = "in-cluster";
+pub const LOCAL_SERVER: &str = "https://kubernetes.default.svc";
 /// Every cluster's Secret has this label, and a selector on it is the usual way to leave out the local cluster.
 const SECRET_TYPE: &str = "argocd.argoproj.io/secret-type";
-
-/// A cluster that Argo CD deploys to, with the labels and annotations of its Secret.
-pub struct RegisteredCluster {
-    pub name: String,
-    pub server: String,
-    pub labels: BTreeMap<String, String>,
-    pub annotations: BTreeMap<String, String>,
-}
 
 impl RegisteredCluster {
     /// Only the cluster that Argo CD runs in needs none.

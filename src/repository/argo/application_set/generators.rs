@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::{
-    clusters::{self, RegisteredCluster},
+    clusters,
     error::{SetError, check_count, refused, unsupported},
     git::{self, GitRepositories},
     selector,
     templates::Templating,
     value::{GoValue, Parameters, charge_entries, flatten, items_of, merge_maps, parameters_of, text_of},
 };
+use crate::repository::delivery::RegisteredCluster;
 use crate::repository::yaml;
 
 const KINDS: [&str; 9] =

@@ -11,13 +11,15 @@ use super::{
     templates::Templating,
     value::{GoValue, Parameters, charge_entries, flatten, items_of, parameters_of, text_of},
 };
-use crate::repository::yaml;
+use crate::repository::{files::path, yaml};
 
 /// The repositories that git generators name. An `Err` says why one cannot be read here.
 pub trait GitRepositories {
     /// Every file's path, sorted.
     fn paths(&self, url: &str, revision: &str) -> Result<Vec<String>, String>;
     fn read(&self, url: &str, revision: &str, path: &str) -> Result<String, String>;
+    /// Is told of the files in the directories that a generator excludes.
+    fn leave_out(&self, url: &str, revision: &str, paths: &[&str]);
 }
 
 pub fn generate(
@@ -40,7 +42,7 @@ pub fn generate(
         check_count(generated.len())
     };
     if directories.is_empty() {
-        for path in matching(paths.iter().map(String::as_str), files, file_globs)? {
+        for path in matching(paths.iter().map(String::as_str), files, file_globs)?.0 {
             let text = repositories.read(url, revision, path).map_err(SetError::Unsupported)?;
             let (directory, file) = path.rsplit_once('/').unwrap_or((".", path));
             for parameters in file_parameters(&text, templating).map_err(|error| error.at(path))? {
@@ -48,7 +50,10 @@ pub fn generate(
             }
         }
     } else {
-        for directory in matching(visible_directories(&paths), directories, directory_globs)? {
+        let (kept, excluded) = matching(visible_directories(&paths), directories, directory_globs)?;
+        let is_excluded = |path: &&str| path::ancestors(path).any(|above| excluded.contains(&above));
+        repositories.leave_out(url, revision, &Vec::from_iter(paths.iter().map(String::as_str).filter(is_excluded)));
+        for directory in kept {
             add(Parameters::new(), directory, None, templating)?;
         }
     }
@@ -64,12 +69,12 @@ fn visible_directories(paths: &[String]) -> Vec<&str> {
     directories
 }
 
-/// An exclusion wins wherever it stands in the list.
+/// The matching paths that are kept, and those that are excluded. An exclusion wins wherever it stands in the list.
 fn matching<'p>(
     paths: impl IntoIterator<Item = &'p str>,
     patterns: &[Value],
     add_globs: fn(&mut GlobSetBuilder, &str),
-) -> Result<Vec<&'p str>, SetError> {
+) -> Result<(Vec<&'p str>, Vec<&'p str>), SetError> {
     let globs = |is_exclusion: bool| -> Result<GlobSet, SetError> {
         let mut globs = GlobSetBuilder::new();
         for pattern in patterns.iter().filter(|pattern| (pattern["exclude"] == true) == is_exclusion) {
@@ -78,7 +83,7 @@ fn matching<'p>(
         globs.build().or_else(|_| unsupported("the path patterns are too large"))
     };
     let (included, excluded) = (globs(false)?, globs(true)?);
-    Ok(paths.into_iter().filter(|path| included.is_match(path) && !excluded.is_match(path)).collect())
+    Ok(paths.into_iter().filter(|path| included.is_match(path)).partition(|path| !excluded.is_match(path)))
 }
 
 fn directory_globs(globs: &mut GlobSetBuilder, pattern: &str) {

@@ -17,7 +17,7 @@ mod value;
 
 use std::collections::HashSet;
 
-pub use clusters::RegisteredCluster;
+pub use clusters::{LOCAL_NAME, LOCAL_SERVER};
 pub use error::SetError;
 use error::{check_count, refused};
 use generators::Generation;
@@ -25,6 +25,8 @@ pub use git::GitRepositories;
 use serde_json::Value;
 use templates::Templating;
 use value::{items_of, text_of};
+
+use crate::repository::delivery::RegisteredCluster;
 
 /// The whole Applications of an ApplicationSet, in the order of its generators.
 pub fn applications(

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::repository::delivery::RegisteredCluster;
 use crate::repository::yaml;
 
 /// The files of the one repository, by path.
@@ -16,6 +17,8 @@ impl GitRepositories for OneRepository<'_> {
             Err("not fetched".into())
         }
     }
+
+    fn leave_out(&self, _: &str, _: &str, _: &[&str]) {}
 
     fn read(&self, _: &str, _: &str, path: &str) -> Result<String, String> {
         Ok(text_of(&self.0[path]).into())

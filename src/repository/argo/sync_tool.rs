@@ -1,0 +1,173 @@
+//! How Argo CD syncs an Application.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::{ignored, project::Project};
+use crate::{
+    admission::User,
+    engine::{Action, Document, Method, Sender, Step},
+    field::{ErrorType, FieldError, Path::Root, Warning},
+    manifest::FieldValidation,
+    repository::{
+        annotations::{ARGO_HOOKS, HELM_HOOKS, has_sync_option, is_kept_by_helm, words},
+        delivery::{Circumstances, Owner, Stage, Tool},
+        render::{Manifest, Role},
+    },
+};
+
+const DRY_RUN: i8 = -2;
+const PRE_SYNC: i8 = -1;
+const SYNC: i8 = 0;
+const POST_SYNC: i8 = 1;
+
+pub struct SyncTool {
+    pub name: String,
+    pub user: User,
+    pub is_authorized: bool,
+    pub options: Vec<String>,
+    pub ignored_differences: Vec<Value>,
+    /// `None` if it is not known.
+    pub project: Option<Project>,
+    pub prunes: bool,
+    pub allows_empty: bool,
+    /// It has the finalizer that deletes its objects.
+    pub cascades: bool,
+    pub manages_namespace: bool,
+}
+
+impl SyncTool {
+    pub fn has(&self, option: &str) -> bool {
+        self.options.iter().any(|own| own == option)
+    }
+
+    /// An object's own annotation comes before the Application's option.
+    fn is_on(&self, manifest: &Manifest, option: &str, is_on_by_default: bool) -> bool {
+        let [on, off] = [true, false].map(|value| format!("{option}={value}"));
+        match [&on, &off].map(|setting| has_sync_option(manifest.object(), setting)) {
+            [false, false] => self.has(&on) || (is_on_by_default && !self.has(&off)),
+            [is_on, _] => is_on,
+        }
+    }
+
+    /// The first phase of a sync that has the object. `None` for a hook of something else, such as a deletion.
+    fn phase(&self, manifest: &Manifest) -> Option<i8> {
+        let phase_of = |event| match event {
+            "PreSync" | "pre-install" | "pre-upgrade" => Some(PRE_SYNC),
+            "Sync" | "crd-install" => Some(SYNC),
+            "PostSync" | "post-install" | "post-upgrade" => Some(POST_SYNC),
+            _ => None,
+        };
+        let mut annotations = [ARGO_HOOKS.hook, HELM_HOOKS.hook].into_iter();
+        match annotations.find(|annotation| words(manifest.object(), annotation).next().is_some()) {
+            Some(annotation) => words(manifest.object(), annotation).filter_map(phase_of).min(),
+            None => Some(SYNC),
+        }
+    }
+
+    fn sender(&self, manifest: &Manifest, known: &Circumstances) -> Sender<'_> {
+        let is_server_side = self.is_on(manifest, "ServerSideApply", false) || manifest.role == Role::CreatedNamespace;
+        // Under this option the comparison is a dry run on the server, and no sync starts while that fails.
+        let is_compared_by_server = self.has("ServerSideApply=true") && is_server_side && known.exists;
+        let method = match self.is_on(manifest, "Replace", false) {
+            true if !is_compared_by_server => Method::Replace,
+            _ if is_server_side => Method::ServerSideApply,
+            _ => Method::ClientSideApply,
+        };
+        let validation =
+            if self.is_on(manifest, "Validate", true) { FieldValidation::Warn } else { FieldValidation::Ignore };
+        Sender {
+            is_authorized: self.is_authorized,
+            forces_conflicts: true,
+            generates_name: self.is_hook(manifest),
+            recreates_if_refused: has_sync_option(manifest.object(), "Force=true") && !is_compared_by_server,
+            ..Sender::new(&self.user, method, validation, "argocd-controller")
+        }
+    }
+
+    fn objections(&self, manifest: &Manifest, known: &Circumstances) -> Vec<FieldError> {
+        let project = self.project.as_ref().filter(|_| manifest.role == Role::Ordinary).zip(known.is_namespaced);
+        let mut errors =
+            Vec::from_iter(project.and_then(|(it, is_namespaced)| it.refusal_of_object(manifest, is_namespaced)));
+        if let Owner::Application(other) = &known.owner
+            && *other != self.name
+            && self.has("FailOnSharedResource=true")
+        {
+            let why = format!("the Application {other} has this object too, and {} fails on a shared one", self.name);
+            errors.push(FieldError::new(ErrorType::Duplicate, why, None).at(Root("metadata.name")));
+        }
+        errors
+    }
+}
+
+impl Tool for SyncTool {
+    fn step<'a>(&'a self, manifest: &Manifest, known: &Circumstances<'a, '_>) -> Step<'a> {
+        let mut step = Step::new(manifest.document.clone(), known.create_or_update(), self.sender(manifest, known), "");
+        let is_plain_namespace = manifest.role == Role::CreatedNamespace && !self.manages_namespace;
+        if self.phase(manifest).is_none() || (is_plain_namespace && known.exists) {
+            return Step { action: Action::NotSent, ..step };
+        }
+        if self.is_hook(manifest) && known.is_in_sync && !known.is_unchanged {
+            let why = "only hooks have changed, so the Application stays in sync, and this runs with its next change";
+            let warning = Warning::new("change-not-deployed", why, None).at(Root("metadata.name"));
+            return Step { action: Action::NotSent, warnings: vec![warning], ..step };
+        }
+        if self.is_hook(manifest) && !manifest.is_definition() {
+            step.action = Action::Create;
+        } else if let Some(old) = known.old_object().filter(|_| self.has("RespectIgnoreDifferences=true"))
+            && let Some(object) = ignored::with_old_values(&self.ignored_differences, manifest, old)
+        {
+            step.document = Arc::new(Document { tree: Ok(object), ..(*step.document).clone() });
+        }
+        Step { errors: self.objections(manifest, known), ..step }
+    }
+
+    fn stage(&self, manifest: &Manifest) -> Stage {
+        let number = |key| manifest.object().metadata_entry("annotations", key).trim().parse().ok();
+        let wave = number("argocd.argoproj.io/sync-wave").or_else(|| number("helm.sh/hook-weight"));
+        match manifest.role {
+            Role::CreatedNamespace => Stage::start_of(PRE_SYNC),
+            _ => Stage::of(manifest, self.phase(manifest).unwrap_or(POST_SYNC), wave.unwrap_or(0)),
+        }
+    }
+
+    /// Every object is tried in a dry run before any is sent, but for these.
+    fn needs_kind_at(&self, manifest: &Manifest, is_defined_beside: bool) -> Stage {
+        match is_defined_beside || self.is_on(manifest, "SkipDryRunOnMissingResource", false) {
+            true => self.stage(manifest),
+            false => Stage::start_of(DRY_RUN),
+        }
+    }
+
+    fn is_hook(&self, manifest: &Manifest) -> bool {
+        ARGO_HOOKS.is_hook(manifest.object())
+            || words(manifest.object(), HELM_HOOKS.hook).any(|event| event != "crd-install")
+    }
+
+    fn prunes(&self, manifest: &Manifest) -> bool {
+        // Argo CD puts no mark of its own on a definition, so it does not know one again.
+        let is_kept = has_sync_option(manifest.object(), "Prune=confirm")
+            || self.has("Prune=confirm")
+            || manifest.is_definition();
+        self.prunes
+            && manifest.role == Role::Ordinary
+            && !self.is_hook(manifest)
+            && !is_kept
+            && self.is_on(manifest, "Prune", true)
+    }
+
+    fn uninstalls(&self, manifest: &Manifest) -> bool {
+        let is_kept = manifest.is_definition() || is_kept_by_helm(manifest.object()) || self.is_hook(manifest);
+        self.cascades && manifest.role == Role::Ordinary && !is_kept && self.is_on(manifest, "Delete", true)
+    }
+
+    fn objection_to_emptying(&self) -> Option<&'static str> {
+        let why = "it has no objects left, and an automated sync does not prune all; set `allowEmpty`, or delete it";
+        (self.prunes && !self.allows_empty).then_some(why)
+    }
+
+    fn owner(&self) -> Owner {
+        Owner::Application(self.name.clone())
+    }
+}

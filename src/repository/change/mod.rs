@@ -1,0 +1,16 @@
+//! From the deliveries before and after a change to a plan for each cluster.
+
+mod history;
+mod holdings;
+mod kinds;
+mod order;
+mod planning;
+mod removals;
+mod steps;
+mod target;
+
+pub use history::Past;
+pub use holdings::Holding;
+pub use planning::{DeployerFault, TargetPlan};
+pub use steps::Subject;
+pub use target::Target;

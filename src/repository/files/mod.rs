@@ -1,0 +1,18 @@
+//! Files through one interface, be they in a folder or in a commit.
+
+mod blob;
+mod commit;
+mod git;
+pub mod named;
+mod naming;
+pub mod path;
+mod provider;
+mod tree;
+mod work_tree;
+
+pub use blob::{Blob, fingerprint};
+pub use commit::Commit;
+pub use git::Git;
+pub use naming::{Naming, shown};
+pub use tree::{File, FileTree, Resolved};
+pub use work_tree::WorkTree;

@@ -1,0 +1,62 @@
+//! How kustomize-controller sends and prunes objects.
+
+use crate::{
+    admission::User,
+    engine::{Action, Method, Sender, Step},
+    field::{ErrorType, FieldError, Path::Root},
+    manifest::FieldValidation,
+    repository::{
+        annotations::{has_flux_mark, is_forced_by_flux, is_kept_by_flux, is_left_alone_by_flux},
+        delivery::{Circumstances, Owner, Tool},
+        render::Manifest,
+    },
+};
+
+pub struct KustomizeTool {
+    pub user: User,
+    pub is_authorized: bool,
+    pub forces: bool,
+    pub prunes: bool,
+    pub prunes_on_deletion: bool,
+}
+
+impl Tool for KustomizeTool {
+    fn step<'a>(&'a self, manifest: &Manifest, known: &Circumstances<'a, '_>) -> Step<'a> {
+        let (new, old) = (manifest.object(), known.old_object());
+        let sender = Sender {
+            is_authorized: self.is_authorized,
+            forces_conflicts: true,
+            recreates_if_refused: self.forces || is_forced_by_flux(new, old),
+            ..Sender::new(&self.user, Method::ServerSideApply, FieldValidation::Strict, "kustomize-controller")
+        };
+        if is_left_alone_by_flux(new, old) || (known.exists && has_flux_mark(new, "ssa", "IfNotPresent")) {
+            return Step::new(manifest.document.clone(), Action::NotSent, sender, "");
+        }
+        let mut step = Step::new(manifest.document.clone(), known.create_or_update(), sender, "");
+        if known.is_namespaced == Some(true) && manifest.namespace().is_empty() {
+            let why = "Flux has no default namespace; give one here, in the kustomization or as `targetNamespace`";
+            step.errors.push(FieldError::new(ErrorType::Required, why, None).at(Root("metadata.namespace")));
+        }
+        // A whole stage is tried in a dry run before any of it is applied. ClusterRoles have an earlier one.
+        if manifest.is("rbac.authorization.k8s.io", "RoleBinding") {
+            step.not_yet.extend(known.new_roles.iter().filter(|role| role.kind == "Role"));
+        }
+        step
+    }
+
+    fn tries_stage_first(&self) -> bool {
+        true
+    }
+
+    fn prunes(&self, manifest: &Manifest) -> bool {
+        self.prunes && !is_kept_by_flux(manifest.object())
+    }
+
+    fn uninstalls(&self, manifest: &Manifest) -> bool {
+        self.prunes_on_deletion && !is_kept_by_flux(manifest.object())
+    }
+
+    fn owner(&self) -> Owner {
+        Owner::Other
+    }
+}

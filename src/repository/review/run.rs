@@ -1,0 +1,117 @@
+//! One review, from the named paths to its verdicts.
+
+use std::{collections::HashMap, error::Error};
+
+use super::{judging::Judging, old_manifests::old_objects, outcome::Review, preexisting};
+use crate::{
+    engine::{
+        Options, Outcome, Verdict,
+        releases::{MergedVerdicts, Upgrade},
+    },
+    release::Release,
+    repository::{
+        change::Past,
+        discover::{Inputs, Side},
+        request::Request,
+    },
+};
+
+/// What a run is to find out.
+pub enum Question {
+    /// Whether each of these releases accepts the change. Without any, each cluster has its own.
+    Accepts(Vec<Release>),
+    /// What changes from the first to the last.
+    Upgrade(Vec<Release>),
+}
+
+/// The files on both sides of the change.
+struct Sources {
+    head: Inputs,
+    base: Option<Inputs>,
+    old: Option<Inputs>,
+}
+
+impl Review {
+    pub fn of(request: &Request, question: &Question) -> Result<Self, Box<dyn Error>> {
+        let (Question::Accepts(releases) | Question::Upgrade(releases)) = question;
+        let (mut review, mut upgrades) = (Self::default(), matches!(question, Question::Upgrade(_)).then(HashMap::new));
+        let sources = review.open(request, upgrades.is_none())?;
+        if let [] | [_] = releases[..] {
+            review.verdicts = review.judge(request, &sources, releases.first().copied(), None)?;
+        } else {
+            let mut merged = MergedVerdicts::default();
+            for release in releases {
+                merged.add(*release, review.judge(request, &sources, Some(*release), upgrades.as_mut())?);
+            }
+            review.verdicts = merged.finish();
+        }
+        if let Some(last) = releases.last().filter(|_| upgrades.is_some()) {
+            Upgrade::finish(&mut review.verdicts, *last);
+        }
+        // An upgrade skips what its first release refuses already.
+        let is_refused = |verdict: &Verdict| verdict.warnings.iter().any(|it| it.code == "already-refused");
+        review.has_judged = review.verdicts.iter().any(|it| it.outcome != Outcome::Skipped || is_refused(it));
+        Ok(review)
+    }
+
+    fn open(&mut self, request: &Request, has_past: bool) -> Result<Sources, String> {
+        let head = Inputs::open(request.paths, &request.excluded, request.renders)?;
+        self.excluded = head.repositories.iter().map(|it| it.count_excluded()).sum();
+        self.files =
+            head.repositories.iter().map(|it| it.count_files()).sum::<usize>() + head.piped.len() - self.excluded;
+        let (mut base, mut old) = (None, None);
+        if !request.old_paths.is_empty() {
+            let inputs = Inputs::open(request.old_paths, &request.excluded, request.renders)?;
+            // A failed `kubectl get` must not turn every update into a create.
+            if let Some(empty) =
+                inputs.piped.iter().find(|it| inputs.repositories.is_empty() && it.blob.text().trim().is_empty())
+            {
+                return Err(format!(
+                    "no input: --old got nothing on {}",
+                    empty.name.replace("<stdin>", "standard input")
+                ));
+            }
+            old = Some(inputs);
+        } else if has_past {
+            (base, self.bases) = head.at_base(&request.base, &request.excluded, request.renders)?;
+        }
+        Ok(Sources { head, base, old })
+    }
+
+    fn judge(
+        &mut self,
+        request: &Request,
+        sources: &Sources,
+        release: Option<Release>,
+        upgrades: Option<&mut HashMap<String, Upgrade>>,
+    ) -> Result<Vec<Verdict>, Box<dyn Error>> {
+        let options =
+            &Options { kubernetes_version: release.map_or("", Release::name).into(), ..request.options.clone() };
+        // A base that cannot be read must not block the change that mends it.
+        let base = sources.base.as_ref().and_then(|inputs| Side::survey(request, options, inputs, &[]).ok());
+        let side = &Side::survey(request, options, &sources.head, base.as_ref().map_or(&[], |base| &base.groups))?;
+        side.check_clusters(request)?;
+        let old = sources.old.as_ref().map(|inputs| Side::survey(request, options, inputs, &[])).transpose()?;
+        let discovery = request.engines.given.discovery(options)?;
+        let old = old.as_ref().map(|old| old_objects(request, &discovery, old, &side.groups)).transpose()?;
+        let past = if upgrades.is_some() { Past::Forgotten } else { old.as_ref().map_or(Past::Recalled, Past::Given) };
+
+        self.coverage.clear();
+        let mut verdicts = Judging { request, options, side, base: base.as_ref(), past }.run(self, upgrades)?;
+        if let Some(side) =
+            base.as_ref().filter(|_| verdicts.iter().any(|it| !it.errors.is_empty() || !it.warnings.is_empty()))
+        {
+            let of_base = Judging { request, options, side, base: None, past }.run(&mut Self::default(), None);
+            preexisting::mark(&mut verdicts, &of_base.unwrap_or_default());
+        }
+        // Where nothing differs from the base, it has every finding.
+        if sources.base.is_none() && !self.bases.is_empty() && sources.head.piped.is_empty() {
+            let of_base = verdicts.clone();
+            preexisting::mark(&mut verdicts, &of_base);
+        }
+        if self.releases.is_empty() {
+            self.releases.insert(discovery.target.release());
+        }
+        Ok(verdicts)
+    }
+}

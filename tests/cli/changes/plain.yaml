@@ -1,0 +1,171 @@
+# Files, kustomizations and charts that no known tool deploys.
+base:
+  web.yaml: |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: web
+    spec:
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web, tier: front}}
+        spec:
+          containers:
+          - name: web
+            image: web:1
+            ports:
+            - containerPort: 80
+  claim.yaml: >
+    {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data},
+     spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
+cases:
+  - name: the old object comes from the base
+    change: {web.yaml: &selector ["{app: web}", "{tier: front}"]}
+    findings: ["web.yaml:6 spec.selector INVALID"]
+    shows: ["(update)", "(the merge base with origin/main)", "1 update"]
+  - name: without a base it is a create
+    change: {web.yaml: *selector}
+    args: --base none .
+  - name: an object that moves to another file keeps its old self
+    change:
+      web.yaml: null
+      moved.yaml: >
+        {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {a: b}},
+         template: {metadata: {labels: {a: b}}, spec: {containers: [{name: web, image: web}]}}}}
+    findings: ["moved.yaml:1 spec.selector INVALID"]
+  - name: what the base could never create is no old object
+    base: {web.yaml: ["{app: web}", "{app: wbe}"]}
+    change: {web.yaml: ["{app: wbe}", "{app: web}"]}
+  - name: a fault of the base stays one, and is marked
+    base: {web.yaml: &port ["80", "80800"]}
+    change: {claim.yaml: [1Gi, 1024Mi]}
+    findings: ["web.yaml:14 spec.template.spec.containers[0].ports[0].containerPort INVALID"]
+    shows: ["(already in the base)"]
+  - name: only new findings are asked for
+    base: {web.yaml: *port}
+    change: {README.md: text}
+    args: --only-new .
+    shows: ["1 finding already in the base"]
+  - name: a new fault beside an old one
+    base: {web.yaml: *port}
+    change: {web.yaml: ["- name: web", "- name: Web"]}
+    args: --only-new .
+    findings: ["web.yaml:11 spec.template.spec.containers[0].name INVALID"]
+  - name: a deleted claim destroys data
+    change: {claim.yaml: null}
+    findings: ["claim.yaml:null metadata.name destroys-data"]
+    exit: 0
+    shows: ["deleted: PersistentVolumeClaim default/data"]
+  - name: the rest is judged without what is deleted
+    base:
+      web.yaml: ["    spec:\n", "    spec:\n      serviceAccountName: web\n"]
+      account.yaml: "{apiVersion: v1, kind: ServiceAccount, metadata: {name: web}}"
+    change: {account.yaml: null}
+    findings: ["web.yaml:10 spec.template.spec.serviceAccountName dependent-refused"]
+  - name: what git ignores is not read
+    change: {.gitignore: out/, out/a.yaml: "{apiVersion: v1, kind: ConfigMap, metadata: {name: _}}"}
+  - name: a named file is judged though the settings exclude it
+    change: {.kubeverdict.yaml: "{version: 1, flags: {exclude: web.yaml}}", web.yaml: *selector}
+    args: web.yaml
+    findings: ["web.yaml:6 spec.selector INVALID"]
+  - name: what the settings exclude is counted
+    change: {.kubeverdict.yaml: "{version: 1, flags: {exclude: web.yaml}}", web.yaml: *selector}
+    shows: ["settings: .kubeverdict.yaml", "left out: 1 file excluded"]
+  - name: a run that judges nothing does not pass
+    args: --skip Deployment,PersistentVolumeClaim .
+    exit: 2
+    shows: [nothing was judged]
+  - name: a named file is judged in each overlay, and one cause is told once
+    base: &overlays
+      web.yaml: null
+      base/kustomization.yaml: "resources: [map.yaml, other.yaml]"
+      base/map.yaml: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {a: b}"
+      base/other.yaml: "{apiVersion: v1, kind: ConfigMap, metadata: {name: other}}"
+      prod/kustomization.yaml: "{resources: [../base], namespace: prod}"
+      test/kustomization.yaml: "{resources: [../base], namespace: test}"
+    change: {base/map.yaml: ["{a: b}", "{é: b}"]}
+    args: base/map.yaml
+    findings: ["base/map.yaml:4 data[é] INVALID", "base/map.yaml:4 data[é] INVALID"]
+    shows: ["and 1 more: ConfigMap test/a", "2 objects in 1 file"]
+  - name: a base that does not build does not block its mend
+    base: {kustomization.yaml: "resources: [web.yaml, gone.yaml]"}
+    change: {kustomization.yaml: "resources: [web.yaml]"}
+  - name: kustomizations that include each other
+    change: {a/kustomization.yaml: "resources: [../b]", b/kustomization.yaml: "resources: [../a]"}
+    findings: ["b/kustomization.yaml:1  INVALID"]
+  - name: a kustomization stays in its repository
+    change: {kustomization.yaml: "resources: [web.yaml]\nconfigMapGenerator: [{name: a, files: [/etc/hostname]}]"}
+    findings: ["kustomization.yaml:2  INVALID"]
+    shows: [outside the repository]
+  - name: a generator's literals are not shown
+    change: {kustomization.yaml: "secretGenerator: [{name: a, literals: [a=open-sesame, b]}]"}
+    findings: ["kustomization.yaml:1  INVALID"]
+    hides: [open-sesame]
+  - name: a plugin is not run
+    change:
+      kustomization.yaml: "resources: [web.yaml]\ntransformers: [plugin.yaml]"
+      plugin.yaml: "{apiVersion: example.com/v1, kind: Plugin, metadata: {name: a}}"
+    findings: ["kustomization.yaml:2  not-rendered"]
+  - name: an unknown kind is told once
+    change:
+      kustomization.yaml: "resources: [a.yaml]"
+      a.yaml: |
+        {apiVersion: example.com/v1, kind: Widget, metadata: {name: a}}
+        ---
+        {apiVersion: example.com/v1, kind: Widget, metadata: {name: b}}
+    findings: ["a.yaml:1 kind unknown-kind", "a.yaml:3 kind unknown-kind"]
+    shows: ["and 1 more: Widget b"]
+  - name: a chart is rendered with the values of its tests, and a file beside it is judged
+    change:
+      Chart.yaml: &chart "{apiVersion: v2, name: shop, version: 1.0.0}"
+      templates/map.yaml: &map |
+        apiVersion: v1
+        kind: ConfigMap
+        metadata:
+          name: {{ required "name it" .Values.name }}
+      ci/good-values.yaml: "name: good"
+      ci/bad-values.yaml: "name: Bad"
+      web.yaml: *port
+    findings:
+      - ci/bad-values.yaml:1 metadata.name INVALID
+      - web.yaml:14 spec.template.spec.containers[0].ports[0].containerPort INVALID
+  - name: a chart that needs values is not rendered
+    change: {chart/Chart.yaml: *chart, chart/templates/map.yaml: *map}
+    findings: ["chart/templates/map.yaml:4  not-rendered"]
+  - name: a release of the settings has its values and its name
+    change:
+      chart/Chart.yaml: *chart
+      chart/templates/map.yaml: *map
+      prod-values.yaml: "other: 1\nname: Bad"
+      .kubeverdict.yaml: "{version: 1, releases: [{chart: chart, name: shop, namespace: shop, values: [prod-values.yaml]}]}"
+    findings: ["prod-values.yaml:2 metadata.name INVALID"]
+  - name: a chart is told the cluster's APIs
+    change:
+      chart/Chart.yaml: *chart
+      chart/templates/a.yaml: |
+        {{- if .Capabilities.APIVersions.Has "policy/v1beta1" }}{{ fail "gone" }}{{ end }}
+        {{- if not (.Capabilities.APIVersions.Has "apps/v1/Deployment") }}{{ fail "there" }}{{ end }}
+        {{- if ne .Capabilities.KubeVersion.Minor "33" }}{{ fail "release" }}{{ end }}
+    args: --kubernetes-version 1.33 .
+  - name: helmfile is named
+    change: {helmfile.yaml: "releases: []"}
+    findings: ["helmfile.yaml:1  not-rendered"]
+  - name: an apply keeps the labels of the state's Namespace
+    base: {web.yaml: ["    spec:\n", "    spec:\n      hostNetwork: true\n"]}
+    change:
+      ns.yaml: "{apiVersion: v1, kind: Namespace, metadata: {name: default}}"
+      state: "{apiVersion: v1, kind: Namespace, metadata: {name: default, labels: {pod-security.kubernetes.io/enforce: baseline}}}"
+    args: --state state web.yaml ns.yaml
+    findings:
+      - web.yaml:10 spec.template.spec.hostNetwork pod-security
+      - web.yaml:10 spec.template.spec.hostNetwork dependent-refused
+      - web.yaml:15 spec.template.spec.containers[0].ports[0].hostPort dependent-refused
+  - name: what a snapshot keeps of an object may not change either
+    change:
+      state: |
+        {apiVersion: kubeverdict/v1, kind: Snapshot, kubernetesVersion: v1.34, served: {apps/v1: [Deployment]}}
+        ---
+        {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {tier: front}}}}
+        # The end of the snapshot.
+    args: --base none --state state web.yaml
+    findings: ["web.yaml:6 spec.selector INVALID"]

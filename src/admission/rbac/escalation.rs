@@ -41,9 +41,15 @@ fn changed<'s, T: Stored>(
         // A replacement without the stored object's uid differs from it by that.
         Some(_) if !request.verbs.contains(&"patch") && !has_uid(request.object) => false,
         Some(old) => is_same(new, old) && new.metadata().map(|it| &it.labels) == old.metadata().map(|it| &it.labels),
-        None => {
-            cluster.get(cluster.judged).is_some_and(|held| held.is_name_only() || is_same(new, cluster.typed(held)))
-        }
+        None => cluster.get(cluster.judged).is_some_and(|held| {
+            let labels = |object: &'s T| object.metadata().into_iter().flat_map(|metadata| &metadata.labels);
+            // A snapshot keeps only some labels.
+            let has = |(key, value)| {
+                held.is_trimmed
+                    || cluster.typed::<T>(held).metadata().is_some_and(|it| it.labels.get(key) == Some(value))
+            };
+            held.is_name_only() || (is_same(new, cluster.typed(held)) && labels(new).all(has))
+        }),
     };
     (!is_unchanged).then_some(new)
 }

@@ -117,10 +117,11 @@ impl Engine {
         let mut now = in_any_cluster(options);
         (now.admission, now.field_validation, now.skip_unknown_kinds) = (true, FieldValidation::Warn, true);
         let then = later.map(|release| Options { kubernetes_version: release.name().to_owned(), ..now.clone() });
-        let reviewers = Reviewers {
-            now: SingleCall::new(self, &now)?,
-            later: then.as_ref().map(|it| SingleCall::new(self, it)).transpose()?,
+        let call = |options| {
+            let mut call = SingleCall::new(self, options)?;
+            call.pipeline.forget_service_ranges(options).map(|()| call)
         };
+        let reviewers = Reviewers { now: call(&now)?, later: then.as_ref().map(call).transpose()? };
 
         let mut review = reviewers.review(&object, old.as_ref())?;
         if let Some(old) = old.as_ref().filter(|_| !review.concerns.is_empty()) {

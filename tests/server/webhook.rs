@@ -85,6 +85,19 @@ async fn told_to_deny_it_denies_only_a_request_that_brings_a_problem_in() {
 }
 
 #[tokio::test]
+async fn the_address_of_a_dry_run_is_no_problem() {
+    let state = tempfile::NamedTempFile::new().unwrap();
+    let header = "{apiVersion: kubeverdict/v1, kind: Snapshot, kubernetesVersion: v1.34, served: {v1: [Service]}, \
+                  serviceCidrs: [10.96.0.0/12]}";
+    std::fs::write(&state, format!("{header}\n# The end of the snapshot.\n")).unwrap();
+    let server = Server::start(&["--state", state.path().to_str().unwrap()]).await;
+    let mut dry = service("192.0.2.10");
+    dry["spec"]["clusterIP"] = "10.96.0.0".into();
+    assert_eq!(server.http().await.post("/v1/validate", &dry.to_string()).await.status(), 422);
+    assert_only_warns(&review(&server, dry, Value::Null).await, "");
+}
+
+#[tokio::test]
 async fn a_workload_whose_pods_are_refused_can_still_be_scaled_down() {
     let server = Server::start(&["--webhook-denies"]).await;
     // The finding quotes the name of the last Pod, which changes with the count.

@@ -69,6 +69,14 @@ impl<'a> Pipeline<'a> {
         })
     }
 
+    /// For objects to which a server has already given their addresses. In a dry run those are stand-ins, which no
+    /// range gives out.
+    #[cfg(feature = "server")]
+    pub fn forget_service_ranges(&mut self, options: &Options) -> Result<(), RequestError> {
+        self.network = network(&options.cluster, None)?;
+        Ok(())
+    }
+
     /// The cluster as no object in particular sees it.
     pub fn cluster(&self) -> ClusterState<'_> {
         ClusterState {

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::field::{codes, nearest};
+use crate::field::{Warning, codes, nearest};
 
 #[derive(Args)]
 pub struct WarningFlags {
@@ -29,8 +29,8 @@ pub fn warning_code(text: &str) -> Result<&'static str, String> {
 }
 
 impl WarningFlags {
-    pub fn fails_on(&self, code: &str) -> bool {
-        let fails_by_default = || codes::warnings().any(|known| known.fails_run && known.name == code);
+    pub fn fails_on(&self, &Warning { code, stops_pod, .. }: &Warning) -> bool {
+        let fails_by_default = || stops_pod || codes::warnings().any(|known| known.fails_run && known.name == code);
         !self.allow.contains(&code) && (self.fail_on_warnings || fails_by_default() || self.deny.contains(&code))
     }
 }

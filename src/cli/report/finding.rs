@@ -7,15 +7,16 @@ use std::{
 };
 
 use crate::{
-    ObjectReference, Operation, Position, Verdict,
-    cli::releases,
+    ObjectReference, Operation, Position, Verdict, Warning,
+    cli::{releases, warning_flags::WarningFlags},
     engine::releases::{CANNOT_BE_RECREATED, NEWLY_REFUSED},
     repository::review::{NOT_RENDERED, UNKNOWN_KIND},
 };
 
 pub struct Finding<'a> {
     pub verdict: &'a Verdict,
-    pub is_error: bool,
+    /// `None` for an error.
+    warning: Option<&'a Warning>,
     /// The error's type or the warning's code.
     pub code: &'static str,
     pub rule: &'a str,
@@ -36,7 +37,7 @@ impl<'a> Finding<'a> {
         let source = |own: &'a str| if own.is_empty() { &verdict.source } else { own };
         let errors = verdict.errors.iter().map(|error| Self {
             verdict,
-            is_error: true,
+            warning: None,
             code: error.code(),
             rule: &error.rule,
             field: &error.field,
@@ -53,7 +54,7 @@ impl<'a> Finding<'a> {
         });
         let warnings = verdict.warnings.iter().map(|warning| Self {
             verdict,
-            is_error: false,
+            warning: Some(warning),
             code: warning.code,
             rule: &warning.rule,
             field: &warning.field,
@@ -69,7 +70,7 @@ impl<'a> Finding<'a> {
         findings.sort_by_key(|finding| finding.position);
         findings.extend((verdict.omitted_errors > 0).then(|| Self {
             verdict,
-            is_error: true,
+            warning: None,
             code: "omitted-errors",
             rule: "",
             field: "",
@@ -114,8 +115,16 @@ impl<'a> Finding<'a> {
         causes
     }
 
+    pub fn is_error(&self) -> bool {
+        self.warning.is_none()
+    }
+
+    pub fn fails(&self, flags: &WarningFlags) -> bool {
+        self.warning.is_none_or(|warning| flags.fails_on(warning))
+    }
+
     pub fn level(&self) -> &'static str {
-        if self.is_error { "error" } else { "warning" }
+        if self.is_error() { "error" } else { "warning" }
     }
 
     /// The releases that have it, what that means in an upgrade, and whether it is new; to follow a sentence.

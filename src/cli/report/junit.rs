@@ -44,10 +44,8 @@ fn test_case(name: &str, verdict: &Verdict, warnings: &WarningFlags) -> TestCase
     let findings = Finding::all_of(verdict);
     let line = |finding: &Finding| printable(&format!("{}: {}: {finding}", finding.location(), finding.level()));
     let lines = findings.iter().map(line).collect::<Vec<_>>().join("\n");
-    let cause = findings
-        .iter()
-        .find(|finding| finding.is_error)
-        .or(findings.iter().find(|finding| warnings.fails_on(finding.code)));
+    let cause =
+        findings.iter().find(|finding| finding.is_error()).or(findings.iter().find(|finding| finding.fails(warnings)));
     let status = match cause {
         Some(cause) => {
             let mut failure = TestCaseStatus::non_success(NonSuccessKind::Failure);

@@ -28,7 +28,7 @@ const EFFECTS: [(Effect, &str); 4] = [
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let (old, mut new): (Vec<_>, Vec<_>) =
         Finding::by_cause(&report.review.verdicts).into_iter().partition(|it| it.iter().all(|it| it.is_preexisting));
-    let fails = |cause: &Vec<Finding>| cause.iter().any(|it| it.is_error || report.warnings.fails_on(it.code));
+    let fails = |cause: &Vec<Finding>| cause.iter().any(|it| it.fails(report.warnings));
     let verdict = match report.has_failed() {
         true if new.iter().any(fails) => "failed",
         true => "failed, for what is already in the base",

@@ -33,7 +33,7 @@ pub struct Report<'a> {
 
 impl Report<'_> {
     pub fn has_failed(&self) -> bool {
-        let fails = |verdict: &Verdict| verdict.warnings.iter().any(|warning| self.warnings.fails_on(warning.code));
+        let fails = |verdict: &Verdict| verdict.warnings.iter().any(|warning| self.warnings.fails_on(warning));
         self.review.verdicts.iter().any(|verdict| verdict.outcome == Outcome::Invalid || fails(verdict))
     }
 

@@ -32,7 +32,7 @@ fn message<'a>(finding: &Finding, path: &'a str, excerpts: &Excerpts) -> Group<'
     let separator = if finding.field.is_empty() { "" } else { ": " };
     let heading =
         printable(&format!("{}{separator}{}{}", title_with_operation(finding.verdict), finding.field, finding.scope()));
-    let level = if finding.is_error { Level::ERROR } else { Level::WARNING };
+    let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
     let heading = level.primary_title(heading).id(finding.code);
     let excerpt = finding.position.and_then(|position| excerpts.at(position));
     // The line does not show a value that came from a variable, a patch or a default.

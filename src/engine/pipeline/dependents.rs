@@ -84,7 +84,8 @@ impl Dependents {
         let (object, user) = (Node::from(dependent.object.view()), dependent.user());
         // One Pod represents all replicas, so the request has no key, and a stored Pod of its name earns no credit.
         let request = pipeline.create(entry.resource(), (&object, namespace), &user);
-        let cluster = ClusterState { source: owner.request.cluster.source, ..request.cluster };
+        let ClusterState { source, not_yet, .. } = owner.request.cluster;
+        let cluster = ClusterState { source, not_yet, ..request.cluster };
         let call = ResourceRequest {
             kind: &*entry.validator,
             request: AdmissionRequest { cluster, ..request },

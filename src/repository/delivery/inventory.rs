@@ -46,7 +46,8 @@ pub struct Inventory<'a> {
 
 /// Only these are ever looked up, or make what is.
 #[rustfmt::skip]
-const KINDS: [&str; 15] = [
+const KINDS: [&str; 16] = [
+    "ArtifactGenerator",
     "ConfigMap", "Secret", "GitRepository", "HelmRepository", "OCIRepository", "Bucket", "HelmChart", "AppProject",
     "Kustomization", "Application", "ApplicationSet", "ExternalSecret", "SealedSecret", "SopsSecret", "OnePasswordItem",
 ];
@@ -99,6 +100,12 @@ impl<'a> Inventory<'a> {
         found
     }
 
+    /// Those of a kind that the cluster's deliveries have in a namespace, by name.
+    pub fn all(&self, kind: &str, namespace: &str) -> Vec<&Manifest> {
+        let found = self.objects.iter().filter(|(key, _)| key[0] == kind && key[1] == namespace);
+        BTreeMap::from_iter(found).into_values().collect()
+    }
+
     /// `near` is the path of the file that refers to it.
     pub fn find(&self, key: ObjectKey, near: &str) -> Lookup {
         if let Some(manifest) = self.delivered(key.kind, key.namespace, key.name) {
@@ -128,7 +135,7 @@ impl<'a> Inventory<'a> {
     }
 
     fn is_made_by_operator(&self, [kind, namespace, name]: &Key) -> bool {
-        let is_maker = |[kind, own, _]: &Key| own == namespace && KINDS[11..].contains(&&**kind);
+        let is_maker = |[kind, own, _]: &Key| own == namespace && KINDS[12..].contains(&&**kind);
         let makers = self.objects.iter().filter(|(key, _)| kind == "Secret" && is_maker(key));
         makers.into_iter().any(|(_, maker)| has_text(maker.object(), name))
     }

@@ -9,6 +9,8 @@ use crate::repository::{
     render::{Built, GitReference, Unbuilt},
 };
 
+const USUAL_BRANCHES: [&str; 4] = ["", "HEAD", "main", "master"];
+
 #[derive(Clone)]
 pub struct Checkout {
     pub tree: FileTree,
@@ -18,7 +20,7 @@ pub struct Checkout {
 
 #[derive(Clone, Copy)]
 pub enum Revision<'a> {
-    /// In the user's repository, any branch is taken for the one that gets the change.
+    /// In the user's repository, a branch is taken for the one that gets the change, if the wanted path is there.
     Branch(&'a str),
     /// A tag or a commit, which no change alters.
     Pinned(&'a str),
@@ -58,7 +60,20 @@ impl Context<'_> {
         if let Some((url, root)) = url.zip(root.clone()) {
             delivery.own_source = Some((normal_url(url), root));
         }
+        // A branch of its own, such as a tenant's, holds other folders than the one that gets the change.
+        let is_other_branch = |root: &str, name: &str| {
+            let is_missing =
+                matches!(self.repository.tree.resolve(root, wanted.trim_start_matches('/')), Resolved::Missing);
+            let was_here = deployer.before.is_some_and(|it| !it.trace.inputs.is_empty());
+            is_missing && !was_here && !USUAL_BRANCHES.contains(&name.trim_start_matches("refs/heads/"))
+        };
         match (root, revision) {
+            (Some(root), Revision::Branch(name)) if is_other_branch(&root, name) => {
+                match self.repository.at_revision(&format!("origin/{}", name.trim_start_matches("refs/heads/"))) {
+                    Some(tree) => Ok(Checkout { tree, root }),
+                    None => fetch(GitReference::Named(name)),
+                }
+            }
             (Some(root), Revision::Branch(_)) => Ok(Checkout { tree: self.repository.tree.clone(), root }),
             (Some(root), Revision::Pinned(name)) if let Some(tree) = self.repository.at_revision(name) => {
                 Ok(Checkout { tree, root })

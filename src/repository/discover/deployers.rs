@@ -46,7 +46,7 @@ pub fn deployer_key_of(manifest: &Manifest) -> Option<String> {
 /// The tool brings the definitions of these kinds, and a repository seldom holds them.
 pub fn is_of_delivery_tool(manifest: &Manifest) -> bool {
     DeployerKind::of(manifest).is_some()
-        || manifest.group().ends_with(".toolkit.fluxcd.io")
+        || manifest.group().ends_with(".fluxcd.io")
         || manifest.is(argo::GROUP, "AppProject")
 }
 

@@ -82,6 +82,12 @@ impl RootFinder<'_> {
         let root = |(name, units): (String, Vec<Unit>)| Ok(Root { name, seeds: self.build(&units)?.concat() });
         let mut roots: Vec<_> = named.into_par_iter().map(root).collect::<Result<_, String>>()?;
 
+        // A template of a repository has the bootstrap's file, but nothing in it yet.
+        let is_set = |root: &Root| request.settings.clusters.iter().any(|it| it.registration.name == root.name);
+        roots.retain(|root| {
+            is_set(root) || root.deployers().next().is_some() || root.seeds.iter().any(|it| it.objects.is_err())
+        });
+
         let usual = if let [only] = &roots[..] { only.name.clone() } else { UNNAMED.to_owned() };
         let releases = request.settings.releases.par_iter();
         for (release, seed) in

@@ -194,13 +194,17 @@ impl<'e> Survey<'e, '_> {
     ) -> Result<Vec<Delivery>, String> {
         let (repository, deployed) = (self.repository, clusters.iter().flat_map(|it| &it.deliveries));
         let left_out: HashSet<_> = deployed.clone().flat_map(|it| &it.trace.left_out).map(String::as_str).collect();
+        // What could not be built may be more than its files show, as with a plugin, so they are not judged alone.
+        let unbuilt = deployed.clone().filter(|it| it.objects.is_err()).flat_map(|it| &it.trace.folders);
+        let unbuilt: HashSet<_> = unbuilt.map(String::as_str).filter(|folder| !folder.is_empty()).collect();
+        let is_left_out = |file: &str| left_out.contains(file) || path::ancestors(file).any(|it| unbuilt.contains(it));
         let mut taken = files_of(deployed);
         let is_named_within = |unit: &Unit| {
             unit.form == UnitForm::Chart
                 && repository.named.iter().any(|it| path::below(it, unit.folder()).is_some_and(Chart::owns))
         };
         let is_wanted = |unit: &&Unit| {
-            let is_free = !taken.contains(&*unit.file) && !left_out.contains(&*unit.file);
+            let is_free = !taken.contains(&*unit.file) && !is_left_out(&unit.file);
             matches!(unit.form, UnitForm::Kustomization | UnitForm::Chart)
                 && is_free
                 && (unit.files.iter().any(|it| repository.is_wanted(it)) || is_named_within(unit))
@@ -220,7 +224,7 @@ impl<'e> Survey<'e, '_> {
         let plain: HashSet<_> = layout.plain.iter().collect();
         let files =
             repository.paths.par_iter().filter(|file| repository.is_wanted(file) && !taken.contains(&***file)).map(
-                |file| match plain.contains(file) && !left_out.contains(&**file) {
+                |file| match plain.contains(file) && !is_left_out(file) {
                     true => builder.build(repository, &Unit::of_file(file)),
                     false => Ok(vec![builder.skipped(&repository.tree.read(file)?)]),
                 },

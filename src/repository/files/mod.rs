@@ -1,5 +1,6 @@
 //! Files through one interface, be they in a folder or in a commit.
 
+mod assembly;
 mod blob;
 mod commit;
 mod git;
@@ -10,6 +11,7 @@ mod provider;
 mod tree;
 mod work_tree;
 
+pub use assembly::Assembly;
 pub use blob::{Blob, fingerprint};
 pub use commit::Commit;
 pub use git::Git;

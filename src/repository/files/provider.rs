@@ -21,4 +21,9 @@ pub trait Files: Send + Sync {
     fn tracked(&self) -> Vec<String>;
 
     fn read(&self, path: &str) -> Result<Arc<Blob>, String>;
+
+    /// The path of the file that this one is a copy of.
+    fn original(&self, path: &str) -> Option<Arc<str>> {
+        Some(path.into())
+    }
 }

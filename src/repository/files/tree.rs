@@ -117,9 +117,10 @@ impl FileTree {
     }
 
     pub fn read(&self, real: &str) -> Result<File, String> {
-        let name = self.name_of(real);
+        let path = self.files.original(real).filter(|_| self.is_users());
+        let name = path.as_ref().map_or_else(|| real.to_owned(), |path| self.name_of(path));
         let blob = self.files.read(real).map_err(|cause| format!("cannot read {name}: {cause}"))?;
-        Ok(File { name: name.into(), path: self.is_users().then(|| real.into()), blob })
+        Ok(File { name: name.into(), path, blob })
     }
 
     /// All files below a real folder, sorted. Those that git ignores are in no commit, so they are left out unless asked for.

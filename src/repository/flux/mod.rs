@@ -1,5 +1,6 @@
 //! What Flux's controllers make of their objects.
 
+mod artifact_generator;
 mod envsubst;
 mod helm_chart;
 mod helm_release;

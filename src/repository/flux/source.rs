@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde_json::Value;
 
+use super::artifact_generator;
 use crate::{
     cluster::ObjectKey,
     repository::{
@@ -46,11 +47,19 @@ pub fn artifact(
     (reference, wanted): (&Value, &str),
     delivery: &mut Delivery,
 ) -> Built<Checkout> {
+    if reference["kind"] == "ExternalArtifact" {
+        let name = (text_or(&reference["namespace"], deployer.namespace()), text(&reference["name"]));
+        let files_of = |source: &Value, wanted: &str, delivery: &mut Delivery| {
+            artifact(context, deployer, (source, wanted), delivery)
+        };
+        let unknown = || Err(Unbuilt::not_rendered("no ArtifactGenerator that is deployed makes its ExternalArtifact"));
+        return artifact_generator::artifact(context, name, delivery, &files_of).unwrap_or_else(unknown);
+    }
     let source = find(context, deployer, reference, delivery)?.unwrap_or_default();
     let (spec, kind) = (&source["spec"], text(&reference["kind"]));
     if kind != "GitRepository" && !source.is_null() {
         return Err(Unbuilt::not_rendered(format!(
-            "the files of a {kind} are not fetched; if they are a folder here, name it under `clusters` in the settings"
+            "the files of its {kind} are not fetched; if they are a folder here, name it under `clusters` in the settings"
         )));
     }
     let checkout = context.checkout(deployer, (spec["url"].as_str(), revision(&spec["ref"])), wanted, delivery)?;

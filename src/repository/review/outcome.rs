@@ -21,6 +21,8 @@ pub struct Review {
     pub changes: Option<Vec<Change>>,
     /// One for each repository that has a base.
     pub bases: Vec<String>,
+    /// Nothing differs from the base, so every finding is the base's too.
+    pub(super) is_like_base: bool,
     /// How many files the named paths have, and how many more are excluded.
     pub files: usize,
     pub excluded: usize,

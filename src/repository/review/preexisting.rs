@@ -42,8 +42,8 @@ impl Review {
     pub fn keep_only_new(&mut self) {
         for verdict in &mut self.verdicts {
             let count = verdict.errors.len() + verdict.warnings.len();
-            verdict.errors.retain(|error| !error.preexisting);
-            verdict.warnings.retain(|warning| !warning.preexisting);
+            verdict.errors.retain(|error| !error.preexisting && !self.is_like_base);
+            verdict.warnings.retain(|warning| !warning.preexisting && !self.is_like_base);
             self.left_to_base += count - verdict.errors.len() - verdict.warnings.len();
             if verdict.outcome == Outcome::Invalid && verdict.errors.is_empty() {
                 (verdict.outcome, verdict.omitted_errors) = (Outcome::Skipped, 0);

@@ -75,6 +75,7 @@ impl Review {
         } else if has_past {
             (base, self.bases) = head.at_base(&request.base, &request.excluded, request.renders)?;
         }
+        self.is_like_base = base.is_none() && !self.bases.is_empty() && head.piped.is_empty();
         Ok(Sources { head, base, old })
     }
 
@@ -103,11 +104,6 @@ impl Review {
         {
             let of_base = Judging { request, options, side, base: None, past }.run(&mut Self::default(), None);
             preexisting::mark(&mut verdicts, &of_base.unwrap_or_default());
-        }
-        // Where nothing differs from the base, it has every finding.
-        if sources.base.is_none() && !self.bases.is_empty() && sources.head.piped.is_empty() {
-            let of_base = verdicts.clone();
-            preexisting::mark(&mut verdicts, &of_base);
         }
         if self.releases.is_empty() {
             self.releases.insert(discovery.target.release());

@@ -137,3 +137,33 @@ cases:
   - name: a dependency on itself
     change: {clusters/prod/apps.yaml: ["  prune: true", "  prune: true\n  dependsOn: [{name: apps}]"]}
     findings: ["clusters/prod/apps.yaml:7 spec.dependsOn[0].name INVALID"]
+  - name: an artifact that is put together from folders is followed
+    change:
+      clusters/prod/more.yaml: |
+        apiVersion: source.extensions.fluxcd.io/v1beta1
+        kind: ArtifactGenerator
+        metadata: {name: parts, namespace: flux-system}
+        spec:
+          sources: [{alias: own, kind: GitRepository, name: flux-system}]
+          artifacts: [{name: more, copy: [{from: "@own/teams/a/**", to: "@artifact/prod/", exclude: [draft.yaml]}]}]
+        ---
+        apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: {name: more, namespace: flux-system}
+        spec: {path: ./prod, namePrefix: _, targetNamespace: default, sourceRef: {kind: ExternalArtifact, name: more}}
+      teams/a/map.yaml: "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}"
+      teams/a/draft.yaml: "{apiVersion: v1, kind: ConfigMap, metadata: {name: b}}"
+    findings: ["teams/a/map.yaml:1 metadata.name INVALID"]
+  - name: a tenant's own branch holds other folders
+    change:
+      clusters/prod/tenant.yaml: |
+        apiVersion: source.toolkit.fluxcd.io/v1
+        kind: GitRepository
+        metadata: {name: tenant, namespace: flux-system}
+        spec: {url: "https://git.example.com/fleet", ref: {branch: tenant}}
+        ---
+        apiVersion: kustomize.toolkit.fluxcd.io/v1
+        kind: Kustomization
+        metadata: {name: tenant, namespace: flux-system}
+        spec: {path: ./elsewhere, sourceRef: {kind: GitRepository, name: tenant}}
+    findings: ["clusters/prod/tenant.yaml:9 spec.sourceRef not-rendered"]

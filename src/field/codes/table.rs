@@ -191,8 +191,8 @@ codes! {
         config_map("date: {mode: fast}").args("--field-validation warn").mend("date", "data");
     warning "unknown-format": "The server ignores this format of a schema.",
         definition("{type: string, format: mail}").mend("mail", "email");
-    failing_warning "unknown-kind": "A rendered object is not judged, as no definition of its kind is known.",
-        object("example.com/v1 Widget", "").file("kustomization.yaml", "resources: [web.yaml]").rendered()
+    failing_warning "unknown-kind": "An object of a folder or a build is not judged, as no definition of its kind is known.",
+        object("example.com/v1 Widget", "").in_folder()
             .mend("example.com/v1\nkind: Widget", "v1\nkind: ConfigMap");
     warning "unlimited-history": "A negative revisionHistoryLimit keeps every revision.",
         workload("StatefulSet", "revisionHistoryLimit: -1", "").mend("-1", "10");

@@ -39,7 +39,9 @@ pub struct Delivery {
     pub is_suspended: bool,
     /// It comes from the paths that the user has named, so its verdicts are reported.
     pub is_in_scope: bool,
-    /// The same for each of its objects.
+    /// It is a file that the user has named itself, or text that is piped in.
+    pub is_named: bool,
+    /// Whether each of its objects is in scope.
     pub reported: Vec<bool>,
     pub install: Option<HelmInstall>,
     /// The URL by which it names the user's repository, and the folder that is that source's root.
@@ -89,6 +91,7 @@ impl Delivery {
             waits: false,
             is_suspended: false,
             is_in_scope: false,
+            is_named: false,
             reported: Vec::new(),
             install: None,
             own_source: None,

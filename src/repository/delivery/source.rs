@@ -111,8 +111,8 @@ impl Context<'_> {
 /// The host and the path, however the repository is reached.
 pub fn normal_url(url: &str) -> String {
     let url = url.trim().to_lowercase();
-    let (has_scheme, rest) = url.split_once("://").map_or((false, &*url), |(_, rest)| (true, rest));
-    let (host, path) = rest.split_once(if has_scheme { '/' } else { ':' }).unwrap_or((rest, ""));
+    let (ends_of_host, rest) = url.split_once("://").map_or((&[':', '/'][..], &*url), |(_, rest)| (&['/'][..], rest));
+    let (host, path) = rest.split_once(ends_of_host).unwrap_or((rest, ""));
     let host = host.rsplit('@').next().and_then(|host| host.split(':').next()).unwrap_or_default();
     format!("{host}/{}", path.trim_matches('/').trim_end_matches(".git"))
 }

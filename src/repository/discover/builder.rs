@@ -10,6 +10,7 @@ use super::{
 };
 use crate::{
     engine::{Discovery, Engine, Method, Options, Sender},
+    manifest::{Node, Origin as KeyOrigin, Value},
     repository::{
         delivery::{DefinitionPolicy, Delivery, HelmTool, PlainTool, Repository, Surroundings, fill_namespaces},
         files::{Blob, File, named::NamedText, path},
@@ -57,6 +58,7 @@ impl<'a> Builder<'a> {
     pub fn build(&self, repository: &Repository, unit: &Unit) -> Result<Vec<Delivery>, String> {
         let file = repository.tree.read(&unit.file)?;
         let mut delivery = self.of_file(&file);
+        delivery.is_named = unit.form == UnitForm::File && repository.is_named(&unit.file);
         match unit.form {
             UnitForm::Chart => return self.chart(repository, unit.folder(), delivery),
             UnitForm::Kustomization => {
@@ -68,12 +70,16 @@ impl<'a> Builder<'a> {
                 delivery.objects =
                     Err(Unbuilt::not_rendered("helmfile is not run; pipe in what `helmfile template` gives"));
             }
-            UnitForm::File
-                if !repository.is_named(&unit.file) && triage::is_no_manifest(&file, self.request.renderer.limits) =>
-            {
+            UnitForm::File if !delivery.is_named && triage::is_no_manifest(&file, self.request.renderer.limits) => {
                 return Ok(vec![self.skipped(&file)]);
             }
             UnitForm::File if file.blob.is_garbled() => delivery.objects = Err(triage::not_text(&file)),
+            UnitForm::File
+                if !delivery.is_named
+                    && let Some(unbuilt) = triage::as_template(&file, self.request.renderer.limits) =>
+            {
+                delivery.objects = Err(unbuilt);
+            }
             UnitForm::File => {
                 let documents = file.blob.documents(self.request.renderer.limits).iter();
                 delivery.objects =
@@ -89,7 +95,7 @@ impl<'a> Builder<'a> {
         } else {
             Ok(piped::manifests(file, self.request.renderer.limits))
         };
-        let mut delivery = self.prepared(Delivery { objects, is_in_scope: true, ..self.of_file(file) });
+        let mut delivery = self.prepared(Delivery { objects, is_in_scope: true, is_named: true, ..self.of_file(file) });
         delivery.reported = vec![true; delivery.manifests().len()];
         delivery
     }
@@ -153,6 +159,7 @@ impl<'a> Builder<'a> {
         }
         delivery.installs(&mut request, delivery.key.clone(), before);
         let mut manifests = renderer.helm(&request, &mut delivery.trace)?;
+        manifests.iter_mut().for_each(keep_last_keys);
         manifests.iter_mut().for_each(|manifest| tool.mark(manifest));
         let created =
             Manifest::made_of(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}}));
@@ -238,6 +245,7 @@ impl<'a> Builder<'a> {
                 (unbuilt.is_failure, unbuilt.detail) =
                     (false, format!("the chart needs values: {}; {mend}", unbuilt.detail));
             }
+            delivery.objects.iter_mut().flatten().for_each(keep_last_keys);
             fill_namespaces(&self.discovery, &mut delivery);
             deliveries.push(self.prepared(delivery));
         }
@@ -260,5 +268,26 @@ impl<'a> Builder<'a> {
             }
         }
         delivery
+    }
+}
+
+/// Helm sends only the last of a key that a template repeats.
+fn keep_last_keys(manifest: &mut Manifest) {
+    fn repeats(node: &Node) -> bool {
+        node.entries().iter().any(|entry| entry.origin == KeyOrigin::Repeated)
+            || node.children().any(|(_, it)| repeats(it))
+    }
+    fn forget(node: &mut Node) {
+        match &mut node.value {
+            Value::Map(entries) => entries.iter_mut().for_each(|entry| {
+                entry.origin = KeyOrigin::Written;
+                forget(&mut entry.node);
+            }),
+            Value::List(items) => items.iter_mut().for_each(forget),
+            _ => {}
+        }
+    }
+    if repeats(manifest.object()) {
+        manifest.object_mut().into_iter().for_each(forget);
     }
 }

@@ -76,3 +76,11 @@ pub fn not_text(file: &File) -> Unbuilt {
     let unbuilt = Unbuilt::fails("the file is not UTF-8, or UTF-16 with a byte-order mark; save it as UTF-8");
     Unbuilt { place: position.map(|position| Box::new((file.clone(), position))), ..unbuilt }
 }
+
+/// For a file that cannot be read because of a template's braces, as one of Ansible's.
+pub fn as_template(file: &File, limits: Limits) -> Option<Unbuilt> {
+    let position = file.blob.documents(limits).iter().find(|it| it.tree.is_err())?.position(&Default::default())?;
+    let line = file.blob.text().lines().nth((position.line as usize).checked_sub(1)?)?;
+    let why = "this is a template of no known tool; pipe in what it gives, or exclude it";
+    (line.contains("{{") || line.contains("{%")).then(|| Unbuilt::not_rendered(why).in_file(file, position))
+}

@@ -51,7 +51,7 @@ pub fn revise(target: &Target, deleted: &[(&str, &str)], all: &mut [Judged]) {
                     "the cluster does not serve this kind, and nothing deploys its definition; add that".into();
             }
             continue;
-        } else if group.name.is_empty() && !delivery.is_build() && !is_of_delivery_tool(manifest) {
+        } else if delivery.is_named && !is_of_delivery_tool(manifest) {
             continue;
         } else if !is_of_delivery_tool(manifest) {
             let mend = "give it with --state, --crds or --schemas, or pass --skip-unknown-kinds";

@@ -169,3 +169,10 @@ cases:
         # The end of the snapshot.
     args: --base none --state state web.yaml
     findings: ["web.yaml:6 spec.selector INVALID"]
+  - name: another tool's template is not rendered
+    change: {role/map.yaml: "apiVersion: v1\nkind: ConfigMap\ndata:\n  {% for key in keys %}"}
+    findings: ["role/map.yaml:4  not-rendered"]
+  - name: Helm sends the last of a repeated key
+    change:
+      chart/Chart.yaml: *chart
+      chart/templates/map.yaml: "{apiVersion: v1, kind: ConfigMap, metadata: {name: A, name: a}}"

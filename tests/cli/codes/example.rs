@@ -110,11 +110,15 @@ pub fn helm_release() -> Example {
 impl Example {
     /// What it has so far is committed, and later edits are the change.
     pub fn base(self) -> Self {
-        Self { base: self.files.clone(), command: "check .".into(), ..self }
+        Self { base: self.files.clone(), ..self.in_folder() }
+    }
+
+    pub fn in_folder(self) -> Self {
+        Self { command: "check .".into(), ..self }
     }
 
     pub fn rendered(self) -> Self {
-        Self { needs_tools: true, command: "check .".into(), ..self }
+        Self { needs_tools: true, ..self.in_folder() }
     }
 
     fn text(&self) -> &str {

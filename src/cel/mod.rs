@@ -1,4 +1,4 @@
-//! The Common Expression Language, as Kubernetes sets it up. `docs/cel.md` says what is covered, and why this is not
+//! The Common Expression Language, as Kubernetes sets it up. `docs/design.md` says why this is not
 //! the interpreter of the `cel` crate.
 //!
 //! An expression is parsed (`syntax`) and checked (`check`) into a `tree`, which can be `run` or have its cost

@@ -5,6 +5,8 @@ mod base;
 mod changes;
 mod codes;
 mod fetch;
+#[cfg(all(feature = "server", feature = "snapshot"))]
+mod flags_page;
 mod inputs;
 mod readme;
 mod releases;

@@ -20,7 +20,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Blocks that build, benchmark or start a gateway. CI or the scripts run their like.
 const NOT_RUN: &[&str] = &["cargo ", "ghz ", "envoy ", "traefik "];
 /// Blocks that need a cluster, the service or a tool that `cargo test` cannot count on.
-const NEED_TOOLS: &[&str] = &["kubectl ", "kubeverdict snapshot", "kubeverdict serve", "--render"];
+const NEED_TOOLS: &[&str] = &["kubectl ", "kubeverdict snapshot", "kubeverdict serve", "fleet", "gitops", "shop-chart", "examples/flux"];
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -100,6 +100,12 @@ impl Shell {
             .env("HOME", self.0.path())
             .env("KUBECONFIG", self.0.path().join("kubeconfig"))
             .stdin(Stdio::null());
+        // So that a commit always gets the same id.
+        for role in ["AUTHOR", "COMMITTER"] {
+            for (part, value) in [("NAME", "test"), ("EMAIL", "test@example.com"), ("DATE", "2026-01-01T00:00:00Z")] {
+                command.env(format!("GIT_{role}_{part}"), value);
+            }
+        }
         command
     }
 
@@ -133,7 +139,7 @@ fn commands_run_as_typed() {
 
 #[cfg(feature = "server")]
 #[test]
-#[ignore = "needs kube-apiserver, etcd, kubectl, kustomize, curl, grpcurl, jq and openssl on PATH"]
+#[ignore = "needs kube-apiserver, etcd, kubectl, helm, kustomize, curl, grpcurl, jq and openssl on PATH"]
 fn commands_that_need_tools_run_as_typed() {
     use std::net::TcpStream;
 

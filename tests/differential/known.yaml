@@ -1,4 +1,4 @@
-# The known differences from the API server. Each is also in docs/conformance.md, or on the page that it points to.
+# The known differences from the API server. Each is also in docs/differences.md.
 #
 # All members but `why` and `example` are regular expressions, and an entry covers a difference when each of them finds
 # a match: `kind`, `difference` (as the test prints it), and optionally `release`, the JSON of `object` and `old`, and

@@ -13,9 +13,9 @@ const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/warnings.md");
 const INTRODUCTION: &str = "\
 # Errors and warnings
 
-Every finding has a stable code, which [ignores](repositories.md#the-settings-file) and SARIF's rule ids use. An error
+Every finding has a stable code, which [ignores](check.md#the-settings-file) and SARIF's rule ids use. An error
 makes an object invalid, and a warning does not. `--deny`, `--allow` and `--fail-on-warnings` say [which warnings fail a
-run](check.md#flags). As on the API server, most warnings are given only for a valid object.
+run](check.md). As on the API server, most warnings are given only for a valid object.
 
 Each example shows what gives the code (`-`), and a mend (`+`). The page is made from
 [the table of codes](../src/field/codes/table.rs), and a test runs every example.

@@ -38,6 +38,9 @@ fn the_page_is_made_from_the_help() {
     if env::var_os("UPDATE_DOCS").is_some() {
         fs::write(PAGE, page).unwrap();
     } else {
-        assert!(fs::read_to_string(PAGE).unwrap() == page, "docs/flags.md is out of date; run this test with UPDATE_DOCS=1");
+        assert!(
+            fs::read_to_string(PAGE).unwrap() == page,
+            "docs/flags.md is out of date; run this test with UPDATE_DOCS=1"
+        );
     }
 }

@@ -20,7 +20,8 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Blocks that build, benchmark or start a gateway. CI or the scripts run their like.
 const NOT_RUN: &[&str] = &["cargo ", "ghz ", "envoy ", "traefik "];
 /// Blocks that need a cluster, the service or a tool that `cargo test` cannot count on.
-const NEED_TOOLS: &[&str] = &["kubectl ", "kubeverdict snapshot", "kubeverdict serve", "fleet", "gitops", "shop-chart", "examples/flux"];
+const NEED_TOOLS: &[&str] =
+    &["kubectl ", "kubeverdict snapshot", "kubeverdict serve", "fleet", "gitops", "shop-chart", "examples/flux"];
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());

@@ -1,4 +1,4 @@
-//! The requests in `examples/requests/` get the verdicts that `docs/retired-apis.md` promises.
+//! The requests in `examples/requests/` get the verdicts that the manual promises.
 
 use std::{fs, path::Path};
 
@@ -12,6 +12,7 @@ const REQUESTS: &[(&str, &[&str])] = &[
     ("pod-0.4.json", &["desiredState.manifest.containers[1].ports[0].hostPort Duplicate"]),
     ("ingress-1.1.json", &["spec.rules[0].http.paths[0].path Invalid"]),
     ("resource-claim-1.26.json", &["spec.allocationMode NotSupported"]),
+    ("typed-service.json", &["spec.ports[0].port Invalid", "spec.ports[0].targetPort Invalid"]),
     ("deployment-config.json", &[]),
     ("endpoint-slice.json", &["endpoints[0].addresses[0] Invalid", "ports[1].name Duplicate"]),
 ];

@@ -217,7 +217,7 @@ impl<'a> Builder<'a> {
             request.add_values(&own.map_or_else(other, Ok)?, &mut delivery.trace);
         }
         delivery.namespace = given.namespace.clone().unwrap_or_default();
-        let has_own_values = !given.values.is_empty() || given.others.iter().any(|it| it.starts_with("--set"));
+        let has_own_values = given.has_values();
         let of_tests =
             tree.folder(folder, "ci").filter(|_| !has_own_values).map(|ci| tree.list(&ci, false)).transpose()?;
         let of_tests = of_tests.into_iter().flat_map(|listing| listing.files);

@@ -14,7 +14,7 @@ use crate::repository::{
     delivery::{Delivery, Repository},
     files::path,
     render::{Manifest, Origin},
-    yaml::{items, json_of, text},
+    yaml::{items, json_of, text, text_or},
 };
 
 /// The file in which `flux bootstrap` writes a cluster's first Kustomization.
@@ -199,9 +199,11 @@ impl RootFinder<'_> {
         let tree = &self.repository.tree;
         let documents = tree.read(file).map(|file| file.blob.documents(self.builder.request.renderer.limits).to_vec());
         let manifests = documents.into_iter().flatten().map(|document| Manifest::new(document, Origin::Elsewhere));
-        let paths = manifests
-            .filter(|it| DeployerKind::of(it).is_some())
-            .flat_map(|it| paths_in(&json_of(it.object())["spec"]));
+        let paths = manifests.filter(|it| DeployerKind::of(it).is_some()).map(|it| json_of(it.object())["spec"].take());
+        // The paths of an artifact are not the repository's.
+        let paths = paths
+            .filter(|spec| text_or(&spec["sourceRef"]["kind"], "GitRepository") == "GitRepository")
+            .flat_map(|spec| paths_in(&spec));
         let resolved = |written: String| {
             let below = path::join("", written.trim_start_matches('/')).filter(|below| !below.is_empty())?;
             path::ancestors(file).filter_map(|root| tree.folder(root, &below)).last()

@@ -29,6 +29,10 @@ pub struct KustomizeArguments {
 }
 
 impl HelmArguments {
+    pub fn has_values(&self) -> bool {
+        !self.values.is_empty() || self.others.iter().any(|it| it.starts_with("--set"))
+    }
+
     pub fn parse(arguments: &[String]) -> Self {
         let (mut parsed, mut arguments) = (Self::default(), arguments.iter());
         while let Some(argument) = arguments.next() {

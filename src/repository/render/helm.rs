@@ -204,7 +204,8 @@ fn explain(error: RunError, request: &HelmRequest, mut trace: Trace) -> Unbuilt 
     unbuilt.wants_values =
         ["execution error", "specifications of the schema"].iter().any(|it| unbuilt.detail.contains(it));
     // The innermost template is named last.
-    let found = PLACE.as_ref().and_then(|pattern| pattern.captures_iter(&unbuilt.detail).max_by_key(|it| it.get(2).is_some()));
+    let found =
+        PLACE.as_ref().and_then(|pattern| pattern.captures_iter(&unbuilt.detail).max_by_key(|it| it.get(2).is_some()));
     let Some(found) = found else { return unbuilt };
     let name = path::file_name(&found[1]);
     let namesakes = || request.chart.files.iter().filter(|(path, _)| path::file_name(path) == name);

@@ -70,6 +70,7 @@ impl<'a> Judging<'a> {
             stand_ins: &side.stand_ins,
             limits: request.renderer.limits,
             substitutes: request.variables.is_some(),
+            uses_defaults: !request.helm.has_values(),
         };
         review.texts.extend(all.par_iter_mut().flat_map_iter(|judged| origins.trace(judged)).collect::<Vec<_>>());
         let places: HashMap<_, _> = side.groups.iter().enumerate().map(|(place, group)| (&*group.key, place)).collect();

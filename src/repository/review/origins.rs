@@ -20,10 +20,15 @@ use crate::{
 
 const MAY_BE_FILLED_IN: &str = "; if Flux fills in the variable, pass --substitute";
 
+const WITH_DEFAULTS: &str = "a chart that nothing installs is rendered with its defaults; if it gets other values, \
+    name its release in the settings";
+
 pub struct Origins<'a> {
     pub stand_ins: &'a StandIns,
     pub limits: Limits,
     pub substitutes: bool,
+    /// The user gives charts no values.
+    pub uses_defaults: bool,
 }
 
 impl Origins<'_> {
@@ -33,6 +38,10 @@ impl Origins<'_> {
         let (verdict, way) = (&mut judged.verdict, Vec::from_iter(judged.group.way_to(judged.index)));
         verdict.deployed_by =
             way.iter().rev().filter_map(|it| it.deployer.as_ref()).map(|it| self.reference(it)).collect();
+        let has_fault = !verdict.errors.is_empty() || verdict.warnings.iter().any(|it| it.code == "node-refused");
+        if has_fault && way.last().is_some_and(|root| root.built_as == "chart" && self.uses_defaults) {
+            verdict.notes.push(WITH_DEFAULTS.into());
+        }
         let (Some(manifest), Some(delivery)) = (manifest, way.first()) else {
             texts.extend(
                 way.first().and_then(|it| it.defining_file()).map(|file| (file.name.to_string(), file.blob.text())),

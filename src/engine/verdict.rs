@@ -44,7 +44,8 @@ pub struct Verdict {
     /// In the service, which state of that cluster it was judged by. It goes up with each change.
     #[serde(skip_serializing_if = "is_zero")]
     pub state_revision: u32,
-    /// The Kustomizations, HelmReleases or Applications that lead to the object, the outermost first.
+    /// The Kustomizations, HelmReleases or Applications that lead to the object, the outermost first. A
+    /// kustomization or a chart that is built by itself has no apiVersion, and its file for a name.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub deployed_by: Vec<ObjectReference>,
     /// For the summary.

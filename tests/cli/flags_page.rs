@@ -22,6 +22,7 @@ fn the_page_is_made_from_the_help() {
     let (mut page, mut of_check) = (INTRODUCTION.to_owned(), String::new());
     for command in ["check", "upgrade", "render", "snapshot", "serve"] {
         let help = Folder::with::<&str>(&[]).run(&format!("{command} -h"), "").out;
+        let help = Regex::new(r"\n {10,}").unwrap().replace_all(&help, " ").into_owned();
         let about = help.lines().next().unwrap();
         write!(page, "\n## {command}\n\n{about}.\n\n| Flag | Meaning | Variable |\n|---|---|---|\n").unwrap();
         for (_, [name, meaning]) in flag.captures_iter(&help).map(|found| found.extract()) {

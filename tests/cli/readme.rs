@@ -20,8 +20,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Blocks that build, benchmark or start a gateway. CI or the scripts run their like.
 const NOT_RUN: &[&str] = &["cargo ", "ghz ", "envoy ", "traefik "];
 /// Blocks that need a cluster, the service or a tool that `cargo test` cannot count on.
-const NEED_TOOLS: &[&str] =
-    &["kubectl ", "kubeverdict snapshot", "kubeverdict serve", "fleet", "gitops", "shop-chart", "examples/flux"];
+const NEED_TOOLS: &[&str] = &["kubectl ", "kubeverdict snapshot", "kubeverdict serve", "fleet", "gitops", "shop-chart"];
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -159,9 +158,13 @@ fn commands_that_need_tools_run_as_typed() {
     for block in Block::all(true) {
         let [grpc, http] = [free_port(), free_port()].map(|port| format!("127.0.0.1:{port}"));
         let mut services = Vec::new();
+        // These are for the root of the reader's own repository.
+        let start = if block.runs_any(&["snapshot > cluster.yaml"]) { "cd examples/flux && " } else { "" };
         block.check(|command| {
             let Some(serve) = command.strip_suffix(" &") else {
-                return shell.run(&command.replace("127.0.0.1:50051", &grpc).replace("127.0.0.1:8080", &http));
+                return shell.run(
+                    &(start.to_owned() + command).replace("127.0.0.1:50051", &grpc).replace("127.0.0.1:8080", &http),
+                );
             };
             let mut serve = shell.command(&format!("exec {serve} --listen {grpc} --http-listen {http}"));
             services.push(Process(serve.spawn().unwrap()));
@@ -171,7 +174,7 @@ fn commands_that_need_tools_run_as_typed() {
     }
 
     // The README says that the example stands in for a snapshot, and that a dry run accepts the Deployment.
-    let [by_example, by_snapshot] = ["examples/cluster.yaml", "cluster.yaml"]
+    let [by_example, by_snapshot] = ["examples/cluster.yaml", "examples/flux/cluster.yaml"]
         .map(|state| shell.run(&format!("kubeverdict check --state {state} examples/shop")).unwrap());
     assert_eq!(by_snapshot, by_example);
     shell.run("kubectl apply --dry-run=server -f examples/shop/deployment.yaml").unwrap();

@@ -226,11 +226,7 @@ fn rendered_findings_point_into_the_repository() {
         "prod/scale.yaml:4 spec.replicas INVALID",
     ];
     assert_eq!(run.findings(), wanted);
-    assert!(
-        ["gone.yaml does not exist", "as prod/kustomization.yaml builds it"]
-            .iter()
-            .all(|words| run.out.contains(words))
-    );
+    assert!(["gone.yaml does not exist", "prod/kustomization.yaml"].iter().all(|words| run.out.contains(words)));
     assert_eq!(run.json()["summary"]["valid"], 4);
 }
 

@@ -156,9 +156,8 @@ fn the_file_can_hold_every_flag() {
     let folder = Folder::with(&[("f", valid())]);
     for command in ["check", "upgrade"] {
         let help = folder.run(&format!("{command} -h"), "").out;
-        let names = help.lines().filter_map(|line| line.trim_start().split_once("--"));
-        let names: Vec<_> =
-            names.filter_map(|(start, rest)| rest.split([' ', '[', ']']).next().filter(|_| start.len() < 5)).collect();
+        let flag = regex::Regex::new(r"(?m)^ +(?:-\w, )?--([\w-]+)").unwrap();
+        let names: Vec<_> = flag.captures_iter(&help).map(|found| found.get(1).unwrap().as_str()).collect();
         assert!(names.len() > 30, "{help}");
         for name in names.into_iter().filter(|name| !["config", "no-config", "help"].contains(name)) {
             fs::write(folder.0.path().join(".kubeverdict.yaml"), format!("version: 1\nflags: {{{name}: [[]]}}"))

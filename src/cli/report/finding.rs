@@ -94,12 +94,7 @@ impl<'a> Finding<'a> {
                 _ if finding.is_of_unknown_kind => ("", None, format!("{} {}", object.api_version, object.kind)),
                 NOT_RENDERED if finding.rule.is_empty() => ("", None, finding.detail.to_string()),
                 NOT_RENDERED => ("", None, String::new()),
-                // What builds an object is no part of the cause.
-                _ => (
-                    finding.source,
-                    finding.position,
-                    finding.detail.split(" (as ").next().unwrap_or_default().to_owned() + finding.value,
-                ),
+                _ => (finding.source, finding.position, finding.detail.to_string() + finding.value),
             };
             let key = (finding.code, finding.rule, finding.releases, finding.is_preexisting, source, position, what);
             let is_same_object =

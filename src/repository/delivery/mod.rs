@@ -16,7 +16,7 @@ pub use controller_tool::ControllerTool;
 pub use helm_tool::{DefinitionPolicy, HelmTool};
 pub use inventory::{Inventory, Lookup, data_of};
 pub use plain_tool::PlainTool;
-pub use record::{Delivery, Dependency, deployer_key};
+pub use record::{Build, Delivery, Dependency, deployer_key};
 pub use repository::Repository;
 pub use source::{Checkout, Revision, normal_url};
 pub use stand_ins::{StandIns, is_encrypted};

@@ -21,8 +21,8 @@ pub struct Delivery {
     pub deployer: Option<Manifest>,
     /// Without a deployer: the plain file, the kustomization or the `Chart.yaml`.
     pub file: Option<File>,
-    /// For a build that has no deployer, what tells it from others of the same files.
-    pub built_as: String,
+    /// Without a deployer, unless it is a plain file.
+    pub build: Option<Build>,
     /// The index of the delivery that holds its deployer.
     pub parent: Option<usize>,
     pub tool: Arc<dyn Tool>,
@@ -49,6 +49,30 @@ pub struct Delivery {
     /// For the verdict of its deployer.
     pub errors: Vec<FieldError>,
     pub warnings: Vec<Warning>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Build {
+    Kustomization,
+    /// A chart that nothing installs, with its defaults.
+    Chart,
+    /// The same with the values of one of its tests.
+    ChartTest,
+    /// One of the settings.
+    Release,
+    Helmfile,
+}
+
+impl Build {
+    /// For reports.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Kustomization => "Kustomization",
+            Self::Chart | Self::ChartTest => "Chart",
+            Self::Release => "Release",
+            Self::Helmfile => "Helmfile",
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -80,7 +104,7 @@ impl Delivery {
             key,
             deployer: None,
             file: None,
-            built_as: String::new(),
+            build: None,
             parent: None,
             tool,
             objects: Ok(Vec::new()),
@@ -112,7 +136,7 @@ impl Delivery {
 
     /// It is more than a plain file.
     pub fn is_build(&self) -> bool {
-        self.deployer.is_some() || !self.built_as.is_empty()
+        self.deployer.is_some() || self.build.is_some()
     }
 
     /// Notes what a request installs, and makes it an upgrade if it differs from what was installed `before`.

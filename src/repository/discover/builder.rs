@@ -12,7 +12,7 @@ use crate::{
     engine::{Discovery, Engine, Method, Options, Sender},
     manifest::{Node, Origin as KeyOrigin, Value},
     repository::{
-        delivery::{DefinitionPolicy, Delivery, HelmTool, PlainTool, Repository, Surroundings, fill_namespaces},
+        delivery::{Build, DefinitionPolicy, Delivery, HelmTool, PlainTool, Repository, Surroundings, fill_namespaces},
         files::{Blob, File, named::NamedText, path},
         flux,
         render::{
@@ -62,11 +62,11 @@ impl<'a> Builder<'a> {
         match unit.form {
             UnitForm::Chart => return self.chart(repository, unit.folder(), delivery),
             UnitForm::Kustomization => {
-                delivery.built_as = "kustomization".into();
+                delivery.build = Some(Build::Kustomization);
                 delivery.objects = self.kustomization(repository, unit.folder(), &mut delivery.trace);
             }
             UnitForm::Helmfile => {
-                delivery.built_as = "helmfile".into();
+                delivery.build = Some(Build::Helmfile);
                 delivery.objects =
                     Err(Unbuilt::not_rendered("helmfile is not run; pipe in what `helmfile template` gives"));
             }
@@ -129,9 +129,12 @@ impl<'a> Builder<'a> {
             takes_ownership: [false; 2],
             runs_tests: false,
         });
-        let key = format!("release {namespace}/{}", release.name);
-        let mut delivery =
-            Delivery { built_as: key.clone(), namespace: namespace.to_owned(), ..Delivery::new(key, tool.clone()) };
+        let key = format!("{namespace}/{}", release.name);
+        let mut delivery = Delivery {
+            build: Some(Build::Release),
+            namespace: namespace.to_owned(),
+            ..Delivery::new(key, tool.clone())
+        };
         let settings = &self.request.settings.reader;
         let of_settings = || File { name: (&*settings.name).into(), path: None, blob: Blob::new(settings.text) };
         delivery.file = Some(tree.find(&folder, CHART_FILE).unwrap_or_else(of_settings));
@@ -196,7 +199,7 @@ impl<'a> Builder<'a> {
         if metadata.is_some_and(|metadata| metadata["type"] == "library") {
             return Ok(Vec::new());
         }
-        delivery.built_as = "chart".into();
+        delivery.build = Some(Build::Chart);
         let chart = match renderer.local_chart(tree, folder, &mut delivery.trace) {
             Ok(chart) => chart,
             Err(unbuilt) => return Ok(vec![Delivery { objects: Err(unbuilt), ..delivery }]),
@@ -228,7 +231,7 @@ impl<'a> Builder<'a> {
         for values in std::iter::once(None).chain(of_tests.iter().map(Some)) {
             let (mut delivery, mut request) = (delivery.clone(), request.clone());
             if let Some(values) = values {
-                delivery.built_as = format!("chart with {}", values.name);
+                delivery.build = Some(Build::ChartTest);
                 delivery.key = format!("{} with {}", delivery.key, values.name);
                 request.add_values(values, &mut delivery.trace);
             }

@@ -22,7 +22,7 @@ use super::{
 use crate::{
     engine::Options,
     repository::{
-        delivery::{Delivery, Repository, StandIns, Surroundings},
+        delivery::{Build, Delivery, Repository, StandIns, Surroundings},
         files::path,
         render::Chart,
         request::Request,
@@ -218,7 +218,10 @@ impl<'e> Survey<'e, '_> {
             .flat_map(|it| it.trace.inputs.iter().filter(move |file| Some(*file) != own(it).as_ref()))
             .cloned()
             .collect();
-        deliveries.retain(|it| !it.built_as.starts_with("chart") || own(it).is_none_or(|file| !inner.contains(&file)));
+        deliveries.retain(|it| {
+            !matches!(it.build, Some(Build::Chart | Build::ChartTest))
+                || own(it).is_none_or(|file| !inner.contains(&file))
+        });
         taken.extend(inner.into_iter().chain(deliveries.iter().filter_map(own)));
 
         let plain: HashSet<_> = layout.plain.iter().collect();

@@ -146,7 +146,7 @@ pub fn retire_seeds(deliveries: &mut [Delivery]) {
     let read: HashSet<_> = others.iter().filter(|it| it.objects.is_ok()).flat_map(|it| &it.trace.inputs).collect();
     for seed in seeds.into_iter().filter(|seed| seed.install.is_none()) {
         if seed.file.as_ref().and_then(|file| file.path.as_ref()).is_some_and(|path| read.contains(path)) {
-            (seed.objects, seed.reported, seed.built_as) = (Ok(Vec::new()), Vec::new(), String::new());
+            (seed.objects, seed.reported, seed.build) = (Ok(Vec::new()), Vec::new(), None);
         }
     }
 }

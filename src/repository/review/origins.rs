@@ -12,7 +12,7 @@ use crate::{
     field::{ErrorType, FieldPath, FindingMut, Position},
     manifest::Limits,
     repository::{
-        delivery::{Delivery, StandIns},
+        delivery::{Build, Delivery, StandIns},
         files::File,
         render::{Manifest, Origin, masked},
     },
@@ -36,13 +36,12 @@ impl Origins<'_> {
     pub fn trace(&self, judged: &mut Judged) -> Texts {
         let (manifest, is_delete, mut texts) = (judged.manifest(), judged.is_delete(), Texts::new());
         let (verdict, way) = (&mut judged.verdict, Vec::from_iter(judged.group.way_to(judged.index)));
-        verdict.deployed_by =
-            way.iter().rev().filter_map(|it| it.deployer.as_ref()).map(|it| self.reference(it)).collect();
+        verdict.deployed_by = way.iter().rev().filter_map(|it| self.reference(it)).collect();
         let has_fault = !verdict.errors.is_empty() || verdict.warnings.iter().any(|it| it.code == "node-refused");
-        if has_fault && way.last().is_some_and(|root| root.built_as == "chart" && self.uses_defaults) {
+        if has_fault && way.last().is_some_and(|root| root.build == Some(Build::Chart) && self.uses_defaults) {
             verdict.notes.push(WITH_DEFAULTS.into());
         }
-        let (Some(manifest), Some(delivery)) = (manifest, way.first()) else {
+        let Some(manifest) = manifest else {
             texts.extend(
                 way.first().and_then(|it| it.defining_file()).map(|file| (file.name.to_string(), file.blob.text())),
             );
@@ -80,10 +79,6 @@ impl Origins<'_> {
             (*finding.source, *finding.position) = (file.name.to_string(), position);
         }
         self.reword(verdict, manifest, &way);
-        if delivery.is_build() && delivery.deployer.is_none() && (delivery.built_as != "chart" || !is_own) {
-            let (by, details) = (&delivery.key, FindingMut::all(&mut verdict.errors, &mut verdict.warnings));
-            details.filter(|it| it.source != by).for_each(|it| it.detail.push_str(&format!(" (as {by} builds it)")));
-        }
         FindingMut::all(&mut verdict.errors, &mut verdict.warnings)
             .filter(|it| *it.source == verdict.source)
             .for_each(|it| it.source.clear());
@@ -111,12 +106,22 @@ impl Origins<'_> {
         }
     }
 
-    fn reference(&self, deployer: &Manifest) -> ObjectReference {
+    /// Its deployer. A build that has none is known by its file.
+    fn reference(&self, delivery: &Delivery) -> Option<ObjectReference> {
+        let Some(deployer) = &delivery.deployer else {
+            let (kind, name) = (delivery.build?.kind().into(), delivery.key.clone());
+            return Some(ObjectReference { kind, name, ..ObjectReference::default() });
+        };
         let written = |text: &str| {
             if deployer.document.unknowns.is_some() { self.stand_ins.as_written(text) } else { text.to_owned() }
         };
         let (api_version, kind) = (deployer.object().text_of("apiVersion").into(), deployer.kind().into());
-        ObjectReference { api_version, kind, namespace: written(deployer.namespace()), name: written(deployer.name()) }
+        Some(ObjectReference {
+            api_version,
+            kind,
+            namespace: written(deployer.namespace()),
+            name: written(deployer.name()),
+        })
     }
 
     /// In the file that the object came from.

@@ -8,10 +8,14 @@ use crate::{
     field::FieldError,
 };
 
-/// An object is known by its name, wherever its file is, and anything else by its file.
+/// An object of a cluster is known by its name, wherever its file is. Anything else is known by its build or its file too.
 fn key_of(Verdict { cluster, object, source, deployed_by, .. }: &Verdict) -> [&str; 6] {
-    let is_named = !object.name.is_empty() && (!cluster.is_empty() || !deployed_by.is_empty());
-    [cluster, object.group(), &object.kind, &object.namespace, &object.name, if is_named { "" } else { source }]
+    let place = match deployed_by.first() {
+        _ if !object.name.is_empty() && !cluster.is_empty() => "",
+        Some(build) => &build.name,
+        None => source,
+    };
+    [cluster, object.group(), &object.kind, &object.namespace, &object.name, place]
 }
 
 pub fn mark(verdicts: &mut [Verdict], of_base: &[Verdict]) {

@@ -156,7 +156,7 @@ fn the_file_can_hold_every_flag() {
     let folder = Folder::with(&[("f", valid())]);
     for command in ["check", "upgrade"] {
         let help = folder.run(&format!("{command} -h"), "").out;
-        let flag = regex::Regex::new(r"(?m)^ +(?:-\w, )?--([\w-]+)").unwrap();
+        let flag = regex::Regex::new(r"(?m)^ {2,6}(?:-\w, )?--([\w-]+)").unwrap();
         let names: Vec<_> = flag.captures_iter(&help).map(|found| found.get(1).unwrap().as_str()).collect();
         assert!(names.len() > 30, "{help}");
         for name in names.into_iter().filter(|name| !["config", "no-config", "help"].contains(name)) {

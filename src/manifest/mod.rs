@@ -2,6 +2,7 @@
 
 mod decode;
 mod documents;
+pub mod dotted;
 mod embedded;
 #[cfg(feature = "cli")]
 mod emit;

@@ -82,6 +82,14 @@ fn a_constraint_without_its_template_is_named() {
 }
 
 #[test]
+fn a_constraint_for_all_kinds_has_no_say_in_its_own_template() {
+    let [template, mut constraint] = constrained("Modes", "ConfigMap", TOO_FAST);
+    constraint["spec"] = json!({});
+    let warnings = &judge(&[&lines(&[template, constraint])], &[])[0].warnings;
+    assert!(warnings.is_empty(), "{warnings:?}");
+}
+
+#[test]
 fn what_is_not_evaluated_on_a_workloads_pods_is_named() {
     let pod = json!({"spec": {"restartPolicy": "Never", "containers": [{"name": "a", "image": "a"}]}});
     let job = own("batch/v1", "Job", "once", json!({"template": pod}));

@@ -2,16 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::{
-    matching::MatchCriteria,
-    objects::{at, items_at, text_at},
-    scope::VALIDATION,
-    template::SCHEMA,
-};
+use super::{matching::MatchCriteria, scope::VALIDATION, template::SCHEMA};
 use crate::{
     budget::WorkBudget,
     cluster::StoredObject,
-    manifest::{Entry, Node, Value, sorted},
+    manifest::{
+        Entry, Node, Value,
+        dotted::{at, items_at, text_at},
+        sorted,
+    },
     release::Release,
 };
 

@@ -5,13 +5,17 @@ use serde_json::json;
 use super::{
     matching::Whereabouts,
     mutation,
-    objects::{self, EXPANSION, at, items_at, text_at},
+    objects::{self, EXPANSION},
 };
 use crate::{
     admission::{AdmissionRequest, Subject},
     cluster::Resource,
     field::{Errors, FieldPath, Findings, Path::Root},
-    manifest::{Decoder, FieldValidation, Node, Value, sorted},
+    manifest::{
+        Decoder, FieldValidation, Node, Value,
+        dotted::{at, items_at, text_at},
+        sorted,
+    },
     merge::Layout,
     model::{Viewed, meta_v1::ObjectMeta},
     rules::Subresource,

@@ -1,11 +1,14 @@
 //! The `match` of a constraint or a mutator.
 
-use super::objects::{at, fits, items_at, text_at, texts_at};
+use super::objects::fits;
 use crate::{
     admission::{AdmissionRequest, policy::versions},
     cluster::Resource,
     field::Path::Root,
-    manifest::{Decoder, FieldValidation, Node},
+    manifest::{
+        Decoder, FieldValidation, Node,
+        dotted::{at, items_at, text_at, texts_at},
+    },
     model::{
         Map,
         core_v1::Namespace,

@@ -2,7 +2,7 @@
 
 use crate::{
     cluster::{ClusterState, ObjectKey, StoredObject},
-    manifest::Node,
+    manifest::dotted::{items_at, texts_at},
 };
 
 /// A group and a kind.
@@ -62,22 +62,4 @@ pub fn fits(pattern: &str, name: &str) -> bool {
         (None, Some(start)) => name.starts_with(start),
         (None, None) => name == pattern,
     }
-}
-
-/// The value at a path of fields, unless it is null.
-pub fn at<'n, 'a>(node: &'n Node<'a>, path: &str) -> Option<&'n Node<'a>> {
-    path.split('.').try_fold(node, Node::get).filter(|found| !found.is_null())
-}
-
-pub fn text_at<'n>(node: &'n Node, path: &str) -> &'n str {
-    at(node, path).and_then(Node::as_str).unwrap_or_default()
-}
-
-pub fn items_at<'n, 'a>(node: &'n Node<'a>, path: &str) -> &'n [Node<'a>] {
-    at(node, path).map_or(&[], Node::items)
-}
-
-pub fn texts_at<'n>(node: &'n Node, path: &str) -> impl Iterator<Item = &'n str> + Clone + use<'n> {
-    let items: &'n [Node<'n>] = items_at(node, path);
-    items.iter().filter_map(Node::as_str)
 }

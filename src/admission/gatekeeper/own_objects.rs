@@ -7,7 +7,7 @@ use super::{
     constraint::GENERATED_POLICY,
     matching::MatchCriteria,
     mutation::Mutator,
-    objects::{self, CONFIG, CONSTRAINTS, MUTATIONS, TEMPLATE, items_at, text_at},
+    objects::{CONFIG, CONSTRAINTS, MUTATIONS, TEMPLATE},
     rego, schemas,
     scope::VALIDATION,
     template::{self, KIND, SCHEMA, TemplateCode, path_of_source},
@@ -16,7 +16,10 @@ use crate::{
     cluster::Resource,
     custom::Compiler,
     field::{Errors, FieldPath, Path::Root, PathStep, Refusal},
-    manifest::{Decoder, FieldValidation, Node},
+    manifest::{
+        Decoder, FieldValidation, Node,
+        dotted::{self, items_at, text_at},
+    },
     model::apiextensions_v1::CustomResourceDefinition,
     rules::{Context, Kind, meta},
 };
@@ -87,7 +90,7 @@ fn check_actions(constraint: &Node, e: &mut Errors) {
     if action.is_empty() || !e.one_of(Root("spec.enforcementAction"), action, &ACTIONS) || action != "scoped" {
         return;
     }
-    if objects::at(constraint, "spec.scopedEnforcementActions").is_none() {
+    if dotted::at(constraint, "spec.scopedEnforcementActions").is_none() {
         e.required(at, "say what to do at each enforcement point");
     }
     for (at, scoped) in at.each(items_at(constraint, "spec.scopedEnforcementActions")) {

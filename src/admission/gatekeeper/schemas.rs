@@ -3,11 +3,11 @@
 use serde_json::json;
 
 use super::{
-    objects::{CONFIG, CONSTRAINTS, GroupKind, MUTATORS, TEMPLATE, at},
+    objects::{CONFIG, CONSTRAINTS, GroupKind, MUTATORS, TEMPLATE},
     template::{self, SCHEMA},
 };
 use crate::{
-    manifest::Node,
+    manifest::{Node, dotted::at},
     model::{Json, Viewed},
 };
 

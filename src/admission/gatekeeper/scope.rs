@@ -10,6 +10,7 @@ use crate::{
             webhooks,
         },
     },
+    manifest::dotted::at,
     model::{admissionregistration_v1::MutatingWebhookConfiguration, core_v1::Namespace},
     rules::Subresource,
 };
@@ -61,7 +62,7 @@ pub fn stands_in_for(request: &AdmissionRequest, _: &str, webhook: &str) -> bool
         VALIDATION => &[TEMPLATE][..],
         MUTATION => &MUTATORS,
         LABEL_CHECK => {
-            return objects::at(request.object, "metadata.labels").is_none_or(|it| it.get(IGNORE_LABEL).is_none());
+            return at(request.object, "metadata.labels").is_none_or(|it| it.get(IGNORE_LABEL).is_none());
         }
         _ => return false,
     };

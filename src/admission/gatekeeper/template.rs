@@ -1,9 +1,11 @@
 //! What a ConstraintTemplate says.
 
-use super::objects::{at, items_at, text_at, texts_at};
 use crate::{
     field::{FieldPath, Path::Root},
-    manifest::{Node, Value},
+    manifest::{
+        Node,
+        dotted::{flag_at, items_at, text_at, texts_at},
+    },
 };
 
 pub const SCHEMA: &str = "spec.crd.spec.validation.openAPIV3Schema";
@@ -86,8 +88,4 @@ pub fn covers(template: &Node, operation: &str) -> bool {
 pub fn has_legacy_schema(template: &Node) -> bool {
     flag_at(template, "spec.crd.spec.validation.legacySchema")
         .unwrap_or(!template.text_of("apiVersion").ends_with("/v1"))
-}
-
-fn flag_at(node: &Node, path: &str) -> Option<bool> {
-    if let Value::Bool(flag) = at(node, path)?.value { Some(flag) } else { None }
 }

@@ -114,10 +114,10 @@ impl ConstraintRuns {
     }
 }
 
-/// A constraint goes with its template.
+/// A constraint comes after its template, and goes with it.
 fn is_without_template(cluster: ClusterState, kind: &str) -> bool {
-    let name = &kind.to_ascii_lowercase();
-    cluster.is_sure_to_lack_key(ObjectKey { group: TEMPLATE.0, kind: TEMPLATE.1, namespace: "", name })
+    let key = ObjectKey { group: TEMPLATE.0, kind: TEMPLATE.1, namespace: "", name: &kind.to_ascii_lowercase() };
+    key == cluster.judged || cluster.is_sure_to_lack_key(key)
 }
 
 fn has_binding(cluster: ClusterState, kind: &str, constraint: &str) -> bool {

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{
     globals::KyvernoGlobals,
     installation::ControllerFlags,
-    policy::{GROUP, KyvernoPolicy, at, decoded},
+    policy::{GROUP, KyvernoPolicy, decoded},
     programs,
 };
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
     },
     cel::{Dialect, Failure, Meter, Outcome},
     cluster::{ClusterState, SnapshotHeader},
-    manifest::Node,
+    manifest::{Node, dotted::at},
     model::{Map, admissionregistration_v1::MatchCondition},
 };
 

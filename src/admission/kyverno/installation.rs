@@ -2,14 +2,11 @@
 
 use std::sync::LazyLock;
 
-use super::{
-    policy::{at, decoded},
-    wildcard,
-};
+use super::{policy::decoded, wildcard};
 use crate::{
     admission::{AdmissionRequest, User, policy::matching::namespace_of},
     cluster::{ClusterState, ObjectKey, StoredObject},
-    manifest::{Limits, Node, Text},
+    manifest::{Limits, Node, Text, dotted::at},
     model::meta_v1::LabelSelector,
 };
 

@@ -8,7 +8,10 @@ use crate::{
     cel::Dialect,
     cluster::{ClusterState, StoredObject},
     field::Path::Root,
-    manifest::{Decode, Decoder, FieldValidation, Node, Value},
+    manifest::{
+        Decode, Decoder, FieldValidation, Node,
+        dotted::{at, flag_at},
+    },
     model::admissionregistration_v1::{
         AuditAnnotation, MatchCondition, MatchResources, Mutation, Validation, Variable,
     },
@@ -114,14 +117,14 @@ impl KyvernoPolicy {
                 false => has("Warn").then_some(ValidationAction::Warn),
             },
             fails_closed: spec.text_of("failurePolicy") != "Ignore",
-            is_for_admission: flag(spec, "evaluation.admission.enabled") != Some(false)
+            is_for_admission: flag_at(spec, "evaluation.admission.enabled") != Some(false)
                 && at(spec, "evaluation.mode")
                     .and_then(Node::as_str)
                     .is_none_or(|mode| matches!(mode, "" | "Kubernetes"))
                 && !has_targets
                 && !written.constraints.resource_rules.is_empty(),
-            asks_for_generation: flag(spec, generated) == Some(true),
-            may_replace_whole: flag(spec, "evaluation.useServerSideApply") == Some(true),
+            asks_for_generation: flag_at(spec, generated) == Some(true),
+            may_replace_whole: flag_at(spec, "evaluation.useServerSideApply") == Some(true),
             for_workloads: autogen::specs(&written, controllers.as_deref(), is_mutating)
                 .map(PolicyVariant::from)
                 .collect(),
@@ -152,15 +155,6 @@ impl PolicySpec {
 
 pub fn cel_target() -> Target {
     CEL_RELEASE.into()
-}
-
-/// The value at a dotted path, unless it is null.
-pub fn at<'n, 'a>(node: &'n Node<'a>, path: &str) -> Option<&'n Node<'a>> {
-    path.split('.').try_fold(node, |node, key| node.get(key)).filter(|node| !node.is_null())
-}
-
-pub fn flag(node: &Node, path: &str) -> Option<bool> {
-    if let Value::Bool(value) = at(node, path)?.value { Some(value) } else { None }
 }
 
 /// What does not fit is for the definition's schema to refuse.

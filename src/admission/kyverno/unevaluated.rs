@@ -4,7 +4,7 @@
 use super::{
     calls::PolicyCalls,
     installation::{Installation, is_of_kind, kind_patterns},
-    policy::{PolicyFamily, at, decoded, flag},
+    policy::{PolicyFamily, decoded},
     wildcard,
 };
 use crate::{
@@ -14,7 +14,10 @@ use crate::{
     },
     field::{Findings, Note},
     interrupt,
-    manifest::Node,
+    manifest::{
+        Node,
+        dotted::{at, flag_at, items_at},
+    },
 };
 
 pub const LEGACY_GROUP: &str = "kyverno.io";
@@ -60,17 +63,18 @@ fn note(kind: &str, name: &str, why: &str) -> String {
 impl LegacyPolicy {
     fn read(policy: &Node) -> Self {
         let enforces = |holder: &Node, key: &str| {
-            let overrides = items(holder, &format!("{key}Overrides")).iter().map(|it| it.text_of("action"));
+            let overrides = items_at(holder, &format!("{key}Overrides")).iter().map(|it| it.text_of("action"));
             overrides.chain([holder.text_of(key)]).any(|action| action.eq_ignore_ascii_case("Enforce"))
         };
         let by_default = policy.get("spec").is_some_and(|spec| enforces(spec, "validationFailureAction"));
         let denies =
             |it: &Node| enforces(it, "failureAction") || (by_default && it.text_of("failureAction").is_empty());
         let mut matches = Vec::new();
-        for rule in items(policy, "spec.rules").iter().filter(|_| flag(policy, "spec.admission") != Some(false)) {
-            let mutates = at(rule, "mutate").is_some_and(|it| items(it, "targets").is_empty());
-            if mutates || at(rule, "validate").into_iter().chain(items(rule, "verifyImages")).any(denies) {
-                let blocks = items(rule, "match.any").iter().chain(items(rule, "match.all")).chain(at(rule, "match"));
+        for rule in items_at(policy, "spec.rules").iter().filter(|_| flag_at(policy, "spec.admission") != Some(false)) {
+            let mutates = at(rule, "mutate").is_some_and(|it| items_at(it, "targets").is_empty());
+            if mutates || at(rule, "validate").into_iter().chain(items_at(rule, "verifyImages")).any(denies) {
+                let blocks =
+                    items_at(rule, "match.any").iter().chain(items_at(rule, "match.all")).chain(at(rule, "match"));
                 matches.extend(blocks.map(|block| LegacyMatch {
                     kinds: decoded(block, "resources.kinds"),
                     namespaces: decoded(block, "resources.namespaces"),
@@ -88,8 +92,4 @@ impl LegacyMatch {
             && (self.namespaces.is_empty()
                 || self.namespaces.iter().any(|it| wildcard::matches(it, namespace_of(request))))
     }
-}
-
-fn items<'n, 'a>(node: &'n Node<'a>, path: &str) -> &'n [Node<'a>] {
-    at(node, path).map_or(&[], Node::items)
 }

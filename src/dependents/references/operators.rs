@@ -1,9 +1,9 @@
 //! Whether a program that comes with the inputs may make an object that nothing defines.
 
-use super::secrets::{self, below};
+use super::secrets;
 use crate::{
     cluster::{ClusterState, ObjectKey, RBAC, StoredObject},
-    manifest::Node,
+    manifest::{Node, dotted::at},
 };
 
 /// What looking at one kind costs.
@@ -85,7 +85,7 @@ fn has_custom_object(cluster: ClusterState, namespace: &str) -> bool {
 }
 
 fn generates(kind: &str, policy: &Node) -> bool {
-    let rules = below(policy, "spec.rules").map_or(&[][..], Node::items);
+    let rules = at(policy, "spec.rules").map_or(&[][..], Node::items);
     kind.ends_with("GeneratingPolicy") || rules.iter().any(|rule| rule.get("generate").is_some())
 }
 
@@ -95,7 +95,7 @@ fn is_deployed_unseen(cluster: ClusterState, key: ObjectKey) -> bool {
     DEPLOYERS.iter().any(|&(group, kind, path)| {
         arriving.namespaces_with(group, kind).into_iter().any(|own| {
             let reaches_it = |deployer: &&StoredObject| {
-                let written = below(deployer.tree(), path).and_then(Node::as_str).unwrap_or("");
+                let written = at(deployer.tree(), path).and_then(Node::as_str).unwrap_or("");
                 let target = if written.is_empty() && kind == "HelmRelease" { own } else { written };
                 target.is_empty() || key.namespace.is_empty() || target == key.namespace
             };

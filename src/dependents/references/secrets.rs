@@ -2,7 +2,7 @@
 
 use crate::{
     cluster::{ClusterState, ObjectKey},
-    manifest::Node,
+    manifest::{Node, dotted::at},
 };
 
 /// A custom kind that makes one Secret in its own namespace, and nothing else that others name.
@@ -53,9 +53,9 @@ fn makers_of<'a>(cluster: ClusterState<'a>, key: ObjectKey) -> Vec<(&'static Sec
     let mut found = Vec::new();
     for maker in &MAKERS {
         for object in cluster.objects(maker.group, maker.kind, key.namespace).into_iter().map(|it| it.tree()) {
-            let written = below(object, maker.name).and_then(Node::as_str).filter(|name| !name.is_empty());
+            let written = at(object, maker.name).and_then(Node::as_str).filter(|name| !name.is_empty());
             // An ExternalSecret can ask for another kind.
-            let kind = below(object, "spec.target.manifest.kind").and_then(Node::as_str).unwrap_or("Secret");
+            let kind = at(object, "spec.target.manifest.kind").and_then(Node::as_str).unwrap_or("Secret");
             if (kind, written.unwrap_or(object.name())) == (key.kind, key.name) {
                 found.push((maker, object));
             }
@@ -65,14 +65,14 @@ fn makers_of<'a>(cluster: ClusterState<'a>, key: ObjectKey) -> Vec<(&'static Sec
 }
 
 fn external_keys<'n>(object: &'n Node<'n>) -> Option<Vec<&'n str>> {
-    let policy = below(object, "spec.target.creationPolicy").and_then(Node::as_str).unwrap_or("Owner");
-    let has_others = ["spec.dataFrom", "spec.target.template"].iter().any(|path| below(object, path).is_some());
-    let data = below(object, "spec.data").filter(|_| policy == "Owner" && !has_others)?;
+    let policy = at(object, "spec.target.creationPolicy").and_then(Node::as_str).unwrap_or("Owner");
+    let has_others = ["spec.dataFrom", "spec.target.template"].iter().any(|path| at(object, path).is_some());
+    let data = at(object, "spec.data").filter(|_| policy == "Owner" && !has_others)?;
     Some(data.items().iter().map(|item| item.text_of("secretKey")).collect())
 }
 
 fn sealed_keys<'n>(object: &'n Node<'n>) -> Option<Vec<&'n str>> {
-    let maps = ["spec.encryptedData", "spec.template.data"].into_iter().filter_map(|path| below(object, path));
+    let maps = ["spec.encryptedData", "spec.template.data"].into_iter().filter_map(|path| at(object, path));
     let is_whole = !has_key_starting(object, &["sealedsecrets.bitnami.com/patch"]);
     is_whole.then(|| maps.flat_map(Node::entries).map(|entry| &*entry.key).collect())
 }
@@ -82,7 +82,7 @@ fn is_asked_by_annotation(cluster: ClusterState, key: ObjectKey) -> bool {
     let objects = |group, kind| cluster.arriving().objects(group, kind, key.namespace).into_iter().map(|it| it.tree());
     let of_ingress = |ingress: &Node| {
         has_key_starting(ingress, &["cert-manager.io/", "kubernetes.io/tls-acme"])
-            && below(ingress, "spec.tls")
+            && at(ingress, "spec.tls")
                 .is_some_and(|tls| tls.items().iter().any(|it| it.text_of("secretName") == key.name))
     };
     let of_service = |service: &Node| {
@@ -105,11 +105,6 @@ fn is_copied(cluster: ClusterState, key: ObjectKey) -> bool {
 
 /// What looking into one namespace costs.
 const BYTES_PER_NAMESPACE: usize = 32;
-
-/// The value at a path of fields.
-pub fn below<'n>(object: &'n Node<'n>, path: &str) -> Option<&'n Node<'n>> {
-    path.split('.').try_fold(object, Node::get)
-}
 
 /// At any depth, since a maker has the annotations of its Secret in a template.
 fn has_key_starting(node: &Node, starts: &[&str]) -> bool {

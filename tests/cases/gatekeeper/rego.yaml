@@ -42,6 +42,9 @@ cases:
       - 'package p violation[{"msg": "no"}] { is_string(sprintf("%d %v", ["a"])); print(input.nothing) }'
       - 'package p violation[{"msg": "no"}] { f(1) == "a"; f(2) == "b" } f(x) = "a" { x == 1 } else = "b"'
       - 'package p violation[{"msg": "no"}] { f(2) } f(x) { x == 1 } { x == 2 }'
+      - 'package p violation[{"msg": m}] { false; m := "a" } { false; m := "b" } { m := "no" }'
+      - 'package p f(x) = x[0] { false } { true } violation[{"msg": m}] { m := f(["no"]) }'
+      - "package p violation[{\"msg\": \"no\"}] { input.review.name\n(3 - 1) == 2 }"
       - 'package p violation[{"msg": "no"}] { not ok; names["a"]; sizes.b == 1 } default ok = false names[n] { n := ["a"][_] } sizes[k] = 1 { k := "b" }'
       - 'package p violation[{"msg": "no"}] { is_one with input as 1 } is_one { input == 1 }'
       - 'package p import future.keywords violation contains {"msg": "no"} if { some k, v in {"a": 1}; k in ["a"]; every n in [v] { n == 1 } }'

@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 use regex::bytes::RegexSet;
 
 use crate::{
-    admission::gatekeeper::objects::at,
     field::{Errors, Path::Root},
-    manifest::Node,
+    manifest::{Node, dotted::at},
 };
 
 /// For each part its parameter, its form, and how to mend it.

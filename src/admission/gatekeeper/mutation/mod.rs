@@ -9,7 +9,7 @@ pub use mutator::Mutator;
 
 use super::{
     matching::{Selected, UNKNOWN_LABELS, Whereabouts},
-    objects::{self, MUTATORS, at, is_own_group, items_at, texts_at},
+    objects::{self, MUTATORS, is_own_group},
     scope,
 };
 use crate::{
@@ -24,7 +24,11 @@ use crate::{
         Refusal,
     },
     interrupt,
-    manifest::{FieldValidation, Node, sorted},
+    manifest::{
+        FieldValidation, Node,
+        dotted::{at, items_at, texts_at},
+        sorted,
+    },
 };
 use walk::{LocationWalk, MutatorFault};
 

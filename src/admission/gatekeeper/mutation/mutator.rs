@@ -7,12 +7,13 @@ use super::{
     location::{self, KeyValue, LocationStep},
 };
 use crate::{
-    admission::gatekeeper::{
-        matching::MatchCriteria,
-        objects::{at, items_at, text_at, texts_at},
-    },
+    admission::gatekeeper::matching::MatchCriteria,
     field::{Errors, Path::Root},
-    manifest::{Node, Value, sorted},
+    manifest::{
+        Node, Value,
+        dotted::{at, items_at, text_at, texts_at},
+        sorted,
+    },
 };
 use LocationStep::{Field, Items};
 

@@ -8,6 +8,7 @@ mod inventory;
 mod meter;
 mod program;
 mod rewrite;
+mod spelling;
 mod sprintf;
 mod sync;
 mod syntax;

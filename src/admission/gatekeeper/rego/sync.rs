@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::{admission::gatekeeper::objects::items_at, manifest::Node};
+use crate::manifest::{Node, dotted::items_at};
 
 /// Longer than any key that a server takes.
 const MAX_KEY_BYTES: usize = 320;

@@ -7,7 +7,10 @@ use regorus::{
     unstable::{Lexer, Module, Parser, Token, TokenKind},
 };
 
-use super::functions::is_huge_number;
+use super::{
+    functions::is_huge_number,
+    spelling::{spelled_out, symbol_of},
+};
 
 /// Of operators in a row. Each is a level of the tree, which is walked by recursion.
 const MAX_CHAIN: usize = 256;
@@ -55,7 +58,8 @@ pub fn last_words(error: &str) -> &str {
 }
 
 pub fn parse(number: usize, text: &str, is_v1: bool) -> Result<Module, RegoFault> {
-    let source = Source::from_contents(number.to_string(), text.into()).map_err(|_| RegoFault::TOO_COMPLEX)?;
+    let source_of = |text| Source::from_contents(number.to_string(), text).map_err(|_| RegoFault::TOO_COMPLEX);
+    let source = source_of(spelled_out(text, lexer_of(&source_of(text.into())?)).ok_or(RegoFault::TOO_COMPLEX)?)?;
     check_bounds(&source)?;
     let module = Parser::new(&source).and_then(|mut parser| {
         parser.set_max_col(NonZeroU32::MAX);
@@ -67,19 +71,24 @@ pub fn parse(number: usize, text: &str, is_v1: bool) -> Result<Module, RegoFault
     module.map_err(|error| RegoFault::of(&error.to_string()))
 }
 
-fn check_bounds(source: &Source) -> Result<(), RegoFault> {
+fn lexer_of(source: &Source) -> Lexer<'_> {
     let mut lexer = Lexer::new(source);
     lexer.set_max_col(NonZeroU32::MAX);
     lexer.set_unknown_char_is_symbol(true);
+    lexer
+}
+
+fn check_bounds(source: &Source) -> Result<(), RegoFault> {
+    let mut lexer = lexer_of(source);
     // For each open bracket, the chain around it and how often that is read.
     let (mut open, mut chain, mut readings) = (Vec::new(), 0, 1_usize);
     let (mut spare, mut follows_operand) = (MAX_READINGS_PER_TOKEN << 10, false);
     // The parser meets any error of the lexer again, and no later.
-    while let Ok(Token(kind, span)) = lexer.next_token() {
-        let symbol = if kind == TokenKind::Symbol || span.text() == "set(" { span.text() } else { "" };
+    while let Ok(token @ Token(kind, span)) = &lexer.next_token() {
+        let symbol = symbol_of(token);
         let is_operand = symbol.is_empty() && span.text() != "in";
         match symbol {
-            _ if kind == TokenKind::Eof => break,
+            _ if *kind == TokenKind::Eof => break,
             "$" => return Err(RegoFault::BEYOND_THE_INTERPRETER),
             "(" | "set(" | "[" | "{" => {
                 open.push((chain + 1, readings));
@@ -93,7 +102,7 @@ fn check_bounds(source: &Source) -> Result<(), RegoFault> {
         }
         follows_operand = is_operand || matches!(symbol, ")" | "]" | "}");
         spare = (spare + MAX_READINGS_PER_TOKEN).saturating_sub(readings);
-        let is_huge = kind == TokenKind::Number && is_huge_number(span.text());
+        let is_huge = *kind == TokenKind::Number && is_huge_number(span.text());
         if spare == 0 || chain > MAX_CHAIN || open.len() > MAX_NESTING || is_huge {
             return Err(RegoFault::TOO_COMPLEX);
         }

@@ -43,11 +43,19 @@ pub fn deployer_key_of(manifest: &Manifest) -> Option<String> {
     DeployerKind::of(manifest).map(|_| deployer_key(manifest.kind(), manifest.namespace(), manifest.name()))
 }
 
+/// The kinds that only configure Flux or Argo CD, by group.
+const TOOLS_OWN_KINDS: [(&str, &str); 5] = [
+    ("source.toolkit.fluxcd.io", "GitRepository HelmRepository OCIRepository Bucket HelmChart ExternalArtifact"),
+    ("source.extensions.fluxcd.io", "ArtifactGenerator"),
+    ("notification.toolkit.fluxcd.io", "Alert Provider Receiver"),
+    ("image.toolkit.fluxcd.io", "ImageRepository ImagePolicy ImageUpdateAutomation"),
+    (argo::GROUP, "AppProject"),
+];
+
 /// The tool brings the definitions of these kinds, and a repository seldom holds them.
 pub fn is_of_delivery_tool(manifest: &Manifest) -> bool {
-    DeployerKind::of(manifest).is_some()
-        || manifest.group().ends_with(".fluxcd.io")
-        || manifest.is(argo::GROUP, "AppProject")
+    let is_listed = |(group, kinds): &(&str, &str)| kinds.split(' ').any(|kind| manifest.is(group, kind));
+    DeployerKind::of(manifest).is_some() || TOOLS_OWN_KINDS.iter().any(is_listed)
 }
 
 /// A delivery that is not rendered, for a reason.

@@ -1,8 +1,12 @@
 //! The findings that the base has too.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::outcome::Review;
+use super::{
+    builds::NOT_RENDERED,
+    outcome::{Change, Review},
+    unknown_kinds::UNKNOWN_KIND,
+};
 use crate::{
     engine::{Operation, Outcome, Verdict},
     field::FieldError,
@@ -18,7 +22,8 @@ fn key_of(Verdict { cluster, object, source, deployed_by, .. }: &Verdict) -> [&s
     [cluster, object.group(), &object.kind, &object.namespace, &object.name, place]
 }
 
-pub fn mark(verdicts: &mut [Verdict], of_base: &[Verdict]) {
+pub fn mark(verdicts: &mut [Verdict], of_base: &[Verdict], changes: &[Change]) {
+    let changed: HashSet<_> = changes.iter().map(|it| (&it.cluster, &it.object)).collect();
     let mut before = HashMap::<_, Vec<_>>::new();
     of_base.iter().for_each(|verdict| before.entry(key_of(verdict)).or_default().push(verdict));
     for verdict in verdicts.iter_mut().filter(|verdict| verdict.operation != Operation::Delete) {
@@ -32,7 +37,11 @@ pub fn mark(verdicts: &mut [Verdict], of_base: &[Verdict]) {
             };
             error.preexisting = before.iter().flat_map(|it| &it.errors).any(is_same);
         }
-        for warning in &mut verdict.warnings {
+        // What has changed and is not judged is a new gap, though the base has one in the same place.
+        let may_differ = verdict.object.kind.is_empty() || changed.contains(&(&verdict.cluster, &verdict.object));
+        for warning in
+            verdict.warnings.iter_mut().filter(|it| !may_differ || ![NOT_RENDERED, UNKNOWN_KIND].contains(&it.code))
+        {
             warning.preexisting = before
                 .iter()
                 .flat_map(|it| &it.warnings)

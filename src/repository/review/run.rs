@@ -103,7 +103,7 @@ impl Review {
             base.as_ref().filter(|_| verdicts.iter().any(|it| !it.errors.is_empty() || !it.warnings.is_empty()))
         {
             let of_base = Judging { request, options, side, base: None, past }.run(&mut Self::default(), None);
-            preexisting::mark(&mut verdicts, &of_base.unwrap_or_default());
+            preexisting::mark(&mut verdicts, &of_base.unwrap_or_default(), self.changes.as_deref().unwrap_or_default());
         }
         if self.releases.is_empty() {
             self.releases.insert(discovery.target.release());

@@ -176,3 +176,13 @@ cases:
     change:
       chart/Chart.yaml: *chart
       chart/templates/map.yaml: "{apiVersion: v1, kind: ConfigMap, metadata: {name: A, name: a}}"
+  - name: a change to what is not judged is new, though the base has the same gap
+    base:
+      a.yaml: "{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, size: 1}"
+      b.yaml: "{apiVersion: example.com/v1, kind: Widget, metadata: {name: b}, size: 1}"
+    change: {a.yaml: ["size: 1", "size: 2"]}
+    args: --only-new .
+    findings: ["a.yaml:1 kind unknown-kind"]
+  - name: a misspelt kind of Flux is not passed over
+    change: {a.yaml: "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: Helmrelease, metadata: {name: a}}"}
+    findings: ["a.yaml:1 kind unknown-kind"]

@@ -1,4 +1,4 @@
-//! The requests in `examples/requests/` get the verdicts that the manual promises.
+//! The requests in `examples/requests/` get the verdicts that they are there to show.
 
 use std::{fs, path::Path};
 

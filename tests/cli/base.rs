@@ -61,7 +61,7 @@ fn the_comment_lists_the_change_and_keeps_text_as_text() {
     let run = folder.run("check -o markdown .", "");
     for line in [
         "## kubeverdict: failed",
-        "- **error** `invalid` `ConfigMap default/'@all <img>` at `b.yaml:4:3`",
+        "- **error** `invalid` `` ConfigMap default/`@all <img> `` at `b.yaml:4:3`",
         "Already in the base, and not listed: 1 finding.",
         "### Deleted (1)\n\n- `ConfigMap default/gone`",
         "### Changed (1)\n\n- `ConfigMap default/settings`",
@@ -69,7 +69,7 @@ fn the_comment_lists_the_change_and_keeps_text_as_text() {
     ] {
         assert!(run.out.contains(&format!("{line}\n")), "{line}\n{}", run.out);
     }
-    let outside_code: String = run.out.split('`').step_by(2).collect();
+    let outside_code = regex::Regex::new("`` .*? ``|`.*?`").unwrap().replace_all(&run.out, "");
     assert!(!outside_code.contains(['@', '<']), "{outside_code}");
 
     let summary = folder.1.path().join("summary");
@@ -79,7 +79,7 @@ fn the_comment_lists_the_change_and_keeps_text_as_text() {
 
 #[test]
 fn render_prints_objects_and_the_values_of_secrets_only_when_asked() {
-    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {a: open-sesame}}";
+    let secret = "{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {a: open-sesame, b: settings}}";
     let folder = Folder::with(&[("a.yaml", &*valid()), ("b.yaml", secret)]);
     let run = folder.run("render .", "");
     assert!(
@@ -87,6 +87,18 @@ fn render_prints_objects_and_the_values_of_secrets_only_when_asked() {
         "{}",
         run.out
     );
+    assert!(run.out.contains("name: settings"), "{}", run.out);
     assert!(folder.run("check", &run.out).out.contains("2 valid"));
     assert!(folder.run("render --show-secrets .", "").out.contains("open-sesame"));
+}
+
+#[test]
+fn a_submodule_is_compared_with_its_old_commit() {
+    let folder = Folder::with(&[("inner/a.yaml", sealed("tea"))]);
+    for command in ["init", "add --all", "commit --message=first"] {
+        folder.git(&format!("-C inner {command}"));
+    }
+    let folder = folder.committed().and(&[("inner/a.yaml", sealed("milk"))]);
+    folder.git("-C inner commit --all --message=second");
+    assert_eq!(folder.run("check -o json --only-new .", "").findings(), ["inner/a.yaml:5 data FORBIDDEN"]);
 }

@@ -54,7 +54,7 @@ impl<'a> Excerpts<'a> {
 fn sets_credential(line: &str) -> bool {
     static KEY: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
         Regex::new(
-            r#"(?i-u)(?:passw(?:or)?d|\b(?:\w+_)?token|(?:secret|api|access|private)[_-]?key)["']?\s*[:=]\s*[^\s{]"#,
+            r#"(?i-u)(?:passw(?:or)?d|\b(?:\w+_)?token|(?:secret|api|access|private)[_-]?key)["']?\s*[:=]\s*[^\s{]|://[^/\s:]+:[^/\s@]+@"#,
         )
     });
     KEY.as_ref().map_or(true, |key| key.is_match(line.as_bytes()))

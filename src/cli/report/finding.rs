@@ -149,6 +149,15 @@ impl Display for Finding<'_> {
     }
 }
 
+/// Its object, or for a build that gave none, that build.
+pub fn subject(verdict: &Verdict) -> &ObjectReference {
+    verdict
+        .deployed_by
+        .last()
+        .filter(|it| verdict.object.kind.is_empty() && it.api_version.is_empty())
+        .unwrap_or(&verdict.object)
+}
+
 /// `Deployment web`, or what is known of it.
 pub fn title(object: &ObjectReference) -> String {
     match (&*object.kind, &*object.name) {
@@ -175,12 +184,12 @@ pub fn title_with_operation(verdict: &Verdict) -> String {
         Operation::Delete => " (delete)",
         Operation::Create => "",
     };
-    title(&verdict.object) + operation
+    title(subject(verdict)) + operation
 }
 
 /// `prod: Kustomization flux-system/apps > HelmRelease shop/web`, or nothing for an object that is judged alone.
-pub fn provenance(Verdict { cluster, deployed_by, .. }: &Verdict) -> String {
-    let way = Vec::from_iter(deployed_by.iter().map(qualified_title)).join(" > ");
+pub fn provenance(verdict @ Verdict { cluster, deployed_by, .. }: &Verdict) -> String {
+    let way = Vec::from_iter(deployed_by.iter().filter(|it| *it != subject(verdict)).map(qualified_title)).join(" > ");
     [&**cluster, &way].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ")
 }
 

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    finding::{Finding, others, qualified_title, title},
+    finding::{Finding, others, qualified_title, subject, title},
     markdown,
     summary::Report,
 };
@@ -23,7 +23,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
             write!(out, ",line={},col={}", position.line, position.column)?;
         }
         let (object, others) =
-            (&finding.verdict.object, others(cause).map(|it| format!(" ({it})")).unwrap_or_default());
+            (subject(finding.verdict), others(cause).map(|it| format!(" ({it})")).unwrap_or_default());
         let message = format!("{}: {}: {finding}{others}", finding.location(), qualified_title(object));
         writeln!(out, ",title={}::{}", property(&title(object)), data(&message))?;
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{
-    finding::{Finding, others, provenance, qualified_title},
+    finding::{Finding, others, provenance, qualified_title, subject},
     summary::{Report, count},
 };
 use crate::{
@@ -38,7 +38,7 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "## kubeverdict: {verdict}\n")?;
     new.sort_by_key(|cause| !fails(cause));
     for (finding, cause) in new.iter().take(MAX_FINDINGS).filter_map(|cause| Some((cause.first()?, cause))) {
-        let (object, place) = (name(&qualified_title(&finding.verdict.object)), name(&finding.location()));
+        let (object, place) = (name(&qualified_title(subject(finding.verdict))), name(&finding.location()));
         writeln!(out, "- **{}** `{}` {object} at {place}", finding.level(), finding.code)?;
         let way = Some(provenance(finding.verdict)).filter(|it| !it.is_empty()).map(|it| format!("in {it}"));
         for line in [finding.to_string()].into_iter().chain(way).chain(others(cause)) {
@@ -78,8 +78,12 @@ fn name(text: &str) -> String {
     code(text, MAX_NAME_CHARS)
 }
 
-/// A backtick would end the span, so a quote takes its place.
+/// A span ends only at as many backticks as started it.
 fn code(text: &str, most_chars: usize) -> String {
-    let text = printable(text).replace('`', "'");
-    format!("`{text:.most_chars$}{}`", if text.chars().count() > most_chars { "..." } else { "" })
+    let text = printable(text);
+    let text = format!("{text:.most_chars$}{}", if text.chars().count() > most_chars { "..." } else { "" });
+    match text.split(|letter| letter != '`').map(str::len).max().unwrap_or(0) {
+        0 => format!("`{text}`"),
+        longest => format!("{0} {text} {0}", "`".repeat(longest + 1)),
+    }
 }

@@ -12,7 +12,7 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 use serde_json::{Value, json};
 
 use super::{
-    finding::{Finding, title},
+    finding::{Finding, subject, title},
     summary::Report,
 };
 use crate::{Verdict, cli::safety, field::codes};
@@ -82,7 +82,7 @@ fn result(finding: &Finding, verdict: &Verdict) -> Value {
     json!({
         "ruleId": rule_id(finding),
         "level": finding.level(),
-        "message": {"text": message(&format!("{}: {finding}", title(&verdict.object)))},
+        "message": {"text": message(&format!("{}: {finding}", title(subject(verdict))))},
         "locations": [{"physicalLocation": location}],
     })
 }

@@ -2,7 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     io::{self, Write},
 };
 
@@ -49,6 +49,12 @@ impl Report<'_> {
     pub(super) fn summary(&self, changes: Option<String>) -> Vec<String> {
         let mut lines = self.coverage();
         lines.push(self.counts());
+        let warnings = self.review.verdicts.iter().flat_map(|verdict| &verdict.warnings);
+        let failing: BTreeSet<_> = warnings.filter(|it| self.warnings.fails_on(it)).map(|it| it.code).collect();
+        lines.extend(
+            (!failing.is_empty())
+                .then(|| format!("warnings that fail the run: {}", Vec::from_iter(failing).join(", "))),
+        );
         lines.extend(changes);
         lines.extend(self.skipped().next().map(|_| format!("skipped: {}", self.skipped_kinds())));
         lines.extend(self.circumstances());
@@ -59,15 +65,14 @@ impl Report<'_> {
     pub(super) fn coverage(&self) -> Vec<String> {
         let line = |Coverage { cluster, rendered, releases, lacks_state }: &Coverage| {
             let place = match &**cluster {
-                "" if self.review.coverage.len() == 1 => String::new(),
+                "" if self.review.coverage.len() == 1 && !lacks_state => String::new(),
                 "" => "in no cluster: ".to_owned(),
                 name => format!("{name}: "),
             };
-            format!(
-                "{place}{rendered} of {} rendered{}",
-                count(*releases, "release"),
-                if *lacks_state { ", and judged without the state" } else { "" }
-            )
+            let built = (*releases > 0).then(|| format!("{rendered} of {} rendered", count(*releases, "release")));
+            place
+                + &Vec::from_iter(built.into_iter().chain(lacks_state.then(|| "judged without the state".into())))
+                    .join(", and ")
         };
         self.review.coverage.iter().map(line).collect()
     }

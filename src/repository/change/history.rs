@@ -95,7 +95,13 @@ impl<'a> History<'a, '_> {
         let ordinary = || all.iter().find(|it| it.manifest.role == Role::Ordinary).or(all.first());
         let moved = || {
             let mut gone = base.anywhere(identity).filter(|it| head.in_group(identity, &it.group.key).is_empty());
-            gone.next().filter(|_| group.standing == Standing::Loose && gone.next().is_none())
+            // One overlay is not the old self of another, nor is a base that of each of its new overlays.
+            let is_plain = |it: &Holding| !it.delivery.is_build();
+            let is_only_heir =
+                |it: &Holding| head.anywhere(identity).nth(1).is_none() && (is_plain(it) || is_plain(holding));
+            gone.next().filter(|it| {
+                group.standing == Standing::Loose && gone.next().is_none() && (is_only_heir(it) || is_same(it, holding))
+            })
         };
         own().find(|it| is_same(it, holding)).or_else(|| own().next_back()).or_else(ordinary).or_else(moved).copied()
     }

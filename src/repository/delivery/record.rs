@@ -39,6 +39,8 @@ pub struct Delivery {
     pub is_suspended: bool,
     /// It comes from the paths that the user has named, so its verdicts are reported.
     pub is_in_scope: bool,
+    /// One of its files differs from the base's.
+    pub has_changed_input: bool,
     /// It is a file that the user has named itself, or text that is piped in.
     pub is_named: bool,
     /// Whether each of its objects is in scope.
@@ -116,6 +118,7 @@ impl Delivery {
             is_suspended: false,
             is_in_scope: false,
             is_named: false,
+            has_changed_input: false,
             reported: Vec::new(),
             install: None,
             own_source: None,
@@ -132,6 +135,11 @@ impl Delivery {
     /// The file of the object that asks for it, or else its own.
     pub fn defining_file(&self) -> Option<&File> {
         self.deployer.as_ref().map_or(self.file.as_ref(), |deployer| deployer.origin.file())
+    }
+
+    /// The values that a chart has taken from Secrets, and may have put into any object.
+    pub fn secret_values(&self) -> &[String] {
+        if self.deployer.as_ref().is_some_and(|it| it.kind() == "HelmRelease") { &self.trace.secrets } else { &[] }
     }
 
     /// It is more than a plain file.

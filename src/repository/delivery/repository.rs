@@ -7,9 +7,11 @@ use std::{
 };
 
 use globset::GlobSet;
+use rayon::prelude::*;
 
+use crate::engine::{Source, snapshot};
 use crate::repository::{
-    files::{Commit, FileTree, Resolved, WorkTree, named::SETTINGS_NAME, path},
+    files::{Commit, File, FileTree, Resolved, WorkTree, named::SETTINGS_NAME, path},
     render::kustomization::Kustomization,
 };
 
@@ -24,6 +26,8 @@ pub struct Repository {
     reached: BTreeSet<String>,
     /// The links among them that leave the repository, and may lead to manifests.
     pub outside_links: Vec<String>,
+    /// The files that differ between the base and the change.
+    pub changed: BTreeSet<String>,
     excluded: GlobSet,
     remotes: OnceLock<Vec<String>>,
     commits: Mutex<HashMap<String, Option<FileTree>>>,
@@ -37,22 +41,34 @@ impl Repository {
         named: Vec<String>,
         excluded: &GlobSet,
         looks_beyond: bool,
+        changed: BTreeSet<String>,
     ) -> Result<Self, String> {
         let (paths, reached, outside_links, remotes, commits) = Default::default();
         let (work_tree, excluded) = (work_tree.clone(), excluded.clone());
-        let mut repository = Self { tree, work_tree, named, paths, reached, outside_links, excluded, remotes, commits };
+        let mut repository =
+            Self { tree, work_tree, named, paths, reached, outside_links, changed, excluded, remotes, commits };
         for named in repository.named.clone() {
             repository.add_named(&named)?;
         }
-        let Self { tree, named, reached, .. } = &repository;
+        let Self { tree, named, reached, changed, .. } = &repository;
         let is_whole = named.iter().any(String::is_empty);
         let tracked = if looks_beyond && !is_whole { tree.tracked() } else { Vec::new() };
         // Without git, only the folders above tell what a file is a part of.
         let above = named.iter().flat_map(|named| path::ancestors(named)).collect::<BTreeSet<_>>().into_iter();
         let above = above.flat_map(|folder| BUILD_FILES.map(|name| path::child(folder, name)));
-        let beyond = tracked.into_iter().filter(|path| may_hold_manifests(path)).chain(above);
+        let beyond =
+            tracked.into_iter().chain(changed.iter().cloned()).filter(|path| may_hold_manifests(path)).chain(above);
         let real = |path: String| if let Resolved::File(real) = tree.resolve("", &path) { Some(real) } else { None };
         repository.paths = beyond.filter_map(real).chain(reached.iter().cloned()).collect();
+        // A snapshot is made to be committed, and nothing deploys it.
+        let is_snapshot = |path: &&String| {
+            let header = |file: File| snapshot::header(&Source { name: "", text: file.blob.text() });
+            !repository.is_named(path) && repository.tree.read(path).is_ok_and(|file| !matches!(header(file), Ok(None)))
+        };
+        for path in repository.paths.par_iter().filter(is_snapshot).cloned().collect::<Vec<_>>() {
+            repository.paths.remove(&path);
+            repository.reached.remove(&path);
+        }
         Ok(repository)
     }
 
@@ -105,6 +121,11 @@ impl Repository {
     /// Whether a file was named, or is below a named folder, and is not excluded.
     pub fn is_wanted(&self, path: &str) -> bool {
         self.is_in_scope(path) && !self.is_excluded(path)
+    }
+
+    /// The same, or else a part of the change, which the named files are judged with.
+    pub fn is_relevant(&self, path: &str) -> bool {
+        (self.is_in_scope(path) || self.changed.contains(path)) && !self.is_excluded(path)
     }
 
     /// How many files that may hold manifests the named paths have.

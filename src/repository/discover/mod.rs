@@ -1,5 +1,6 @@
 //! From the named paths to all that they deploy, on one side of a change.
 
+mod alone;
 mod builder;
 mod deployers;
 mod group;
@@ -16,5 +17,5 @@ mod walk;
 
 pub use deployers::{deployer_key_of, is_of_delivery_tool};
 pub use group::{Group, Standing};
-pub use inputs::Inputs;
+pub use inputs::{Inputs, Sources};
 pub use survey::Side;

@@ -12,6 +12,7 @@ pub fn mark(repository: &Repository, deliveries: &mut [Delivery]) {
     let mut followed = HashSet::new();
     for delivery in deliveries {
         let Trace { inputs, consulted, influences, .. } = &delivery.trace;
+        let has_changed_input = inputs.iter().chain(consulted).any(|file| repository.changed.contains(&**file));
         let origins: HashSet<_> = delivery.manifests().iter().filter_map(Manifest::path).collect();
         // A patch, values or a helper template may have a part in any object.
         let shared = inputs.iter().filter(|file| !origins.contains(&***file)).chain(consulted);
@@ -25,6 +26,7 @@ pub fn mark(repository: &Repository, deliveries: &mut [Delivery]) {
         followed.extend(
             delivery.manifests().iter().zip(&reported).filter(|(_, it)| **it).filter_map(|(it, _)| deployer_key_of(it)),
         );
+        delivery.has_changed_input = has_changed_input;
         (delivery.is_in_scope, delivery.reported) = (is_whole || reported.contains(&true), reported);
     }
 }

@@ -1,18 +1,16 @@
 //! One side of a change: its clusters, and what none of them deploys.
 
-use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    sync::Arc,
-};
+use std::collections::{BTreeSet, HashMap};
 
 use rayon::prelude::*;
 
 use super::{
+    alone,
     builder::Builder,
     deployers::DeployerKind,
     group::{Group, Standing},
     inputs::Inputs,
-    layout::{Layout, Unit, UnitForm},
+    layout::Layout,
     roots::RootFinder,
     scope,
     states::{self, PlacedRoot},
@@ -22,9 +20,7 @@ use super::{
 use crate::{
     engine::Options,
     repository::{
-        delivery::{Build, Delivery, Repository, StandIns, Surroundings},
-        files::path,
-        render::Chart,
+        delivery::{Delivery, Repository, StandIns, Surroundings},
         request::Request,
     },
 };
@@ -101,7 +97,10 @@ impl<'e> Side<'e> {
             builder.expects_variables =
                 deployers.any(|it| it.object().get("spec").is_some_and(|spec| spec.get("postBuild").is_some()));
             if request.only_cluster.is_none() {
-                alone.extend(survey.undeployed(&builder, &layout, &units, &found)?);
+                alone.extend(alone::deliveries(
+                    &RootFinder { repository, layout: &layout, units: &units, builder: &builder },
+                    &found,
+                )?);
             }
             clusters.extend(found);
         }
@@ -145,7 +144,7 @@ impl<'e> Survey<'e, '_> {
         let deployers =
             groups.iter().flat_map(|it| &it.deliveries).filter_map(|it| DeployerKind::of(it.deployer.as_ref()?));
         let (tools, taken) =
-            (deployers.map(|kind| kind.tool).collect(), files_of(groups.iter().flat_map(|it| &it.deliveries)));
+            (deployers.map(|kind| kind.tool).collect(), alone::inputs_of(groups.iter().flat_map(|it| &it.deliveries)));
         let roots = finder.likely(|unit| !taken.contains(&*unit.file), &tools)?;
         let mut likely = self.follow(states::place_likely(self.request, roots, !groups.is_empty()))?;
         // A generator may deploy what no path names.
@@ -162,7 +161,19 @@ impl<'e> Survey<'e, '_> {
         Ok(groups)
     }
 
-    fn follow(&self, roots: Vec<PlacedRoot<'e>>) -> Result<Vec<Group<'e>>, String> {
+    fn follow(&self, mut roots: Vec<PlacedRoot<'e>>) -> Result<Vec<Group<'e>>, String> {
+        // If one root is new and one is gone, its folder has been renamed.
+        let is_gone = |it: &&Group| !it.name.is_empty() && roots.iter().all(|root| root.key != it.key);
+        let gone: Vec<_> = self
+            .before
+            .iter()
+            .filter(is_gone)
+            .filter(|it| roots.iter().any(|root| root.standing == it.standing))
+            .collect();
+        let mut new = roots.iter_mut().filter(|root| self.before.iter().all(|it| it.key != root.key));
+        if let ([gone], Some(root), None) = (&gone[..], new.next(), new.next()) {
+            root.key.clone_from(&gone.key);
+        }
         let Self { request, surroundings, repository, .. } = *self;
         let group = |PlacedRoot { root, key, standing, engine }: PlacedRoot<'e>| {
             let discovery = engine.discovery(self.options).map_err(|error| error.to_string())?;
@@ -183,72 +194,4 @@ impl<'e> Survey<'e, '_> {
         };
         roots.into_par_iter().map(group).collect()
     }
-
-    /// What the named paths hold beside the clusters, in the order of the paths.
-    fn undeployed(
-        &self,
-        builder: &Builder,
-        layout: &Layout,
-        units: &[Unit],
-        clusters: &[Group],
-    ) -> Result<Vec<Delivery>, String> {
-        let (repository, deployed) = (self.repository, clusters.iter().flat_map(|it| &it.deliveries));
-        let left_out: HashSet<_> = deployed.clone().flat_map(|it| &it.trace.left_out).map(String::as_str).collect();
-        // What could not be built may be more than its files show, as with a plugin, so they are not judged alone.
-        let unbuilt = deployed.clone().filter(|it| it.objects.is_err()).flat_map(|it| &it.trace.folders);
-        let unbuilt: HashSet<_> = unbuilt.map(String::as_str).filter(|folder| !folder.is_empty()).collect();
-        let is_left_out = |file: &str| left_out.contains(file) || path::ancestors(file).any(|it| unbuilt.contains(it));
-        let mut taken = files_of(deployed);
-        let is_named_within = |unit: &Unit| {
-            unit.form == UnitForm::Chart
-                && repository.named.iter().any(|it| path::below(it, unit.folder()).is_some_and(Chart::owns))
-        };
-        let is_wanted = |unit: &&Unit| {
-            let is_free = !taken.contains(&*unit.file) && !is_left_out(&unit.file);
-            matches!(unit.form, UnitForm::Kustomization | UnitForm::Chart)
-                && is_free
-                && (unit.files.iter().any(|it| repository.is_wanted(it)) || is_named_within(unit))
-        };
-        let built = units.par_iter().filter(is_wanted).map(|unit| builder.build(repository, unit));
-        let mut deliveries = built.collect::<Result<Vec<_>, _>>()?.concat();
-        // A chart that another takes as a dependency is not installed by itself.
-        let own = |it: &Delivery| it.file.as_ref().and_then(|file| file.path.clone());
-        let inner: HashSet<_> = deliveries
-            .iter()
-            .flat_map(|it| it.trace.inputs.iter().filter(move |file| Some(*file) != own(it).as_ref()))
-            .cloned()
-            .collect();
-        deliveries.retain(|it| {
-            !matches!(it.build, Some(Build::Chart | Build::ChartTest))
-                || own(it).is_none_or(|file| !inner.contains(&file))
-        });
-        taken.extend(inner.into_iter().chain(deliveries.iter().filter_map(own)));
-
-        let plain: HashSet<_> = layout.plain.iter().collect();
-        let files =
-            repository.paths.par_iter().filter(|file| repository.is_wanted(file) && !taken.contains(&***file)).map(
-                |file| match plain.contains(file) && !is_left_out(file) {
-                    true => builder.build(repository, &Unit::of_file(file)),
-                    false => Ok(vec![builder.skipped(&repository.tree.read(file)?)]),
-                },
-            );
-        deliveries.extend(files.collect::<Result<Vec<_>, String>>()?.into_iter().flatten());
-        deliveries.extend(
-            repository
-                .outside_links
-                .iter()
-                .filter(|it| !repository.is_excluded(it))
-                .map(|it| builder.outside_link(repository, it)),
-        );
-        deliveries.par_chunks_mut(1).for_each(|one| scope::mark(repository, one));
-        deliveries.sort_by_cached_key(|it| {
-            let file = own(it).unwrap_or_default();
-            (repository.named.iter().position(|named| path::is_within(&file, named)), file.replace('/', "\0"))
-        });
-        Ok(deliveries)
-    }
-}
-
-fn files_of<'d>(deliveries: impl Iterator<Item = &'d Delivery>) -> HashSet<Arc<str>> {
-    deliveries.flat_map(|it| &it.trace.inputs).cloned().collect()
 }

@@ -1,7 +1,7 @@
 //! The files of a commit. Only those that differ from the work tree's are read from git, so the rest is shared.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     io::{self, BufRead, BufReader, Read, Write},
     process::{Child, Stdio},
     sync::{Arc, Mutex, PoisonError},
@@ -23,33 +23,51 @@ pub struct Commit {
     work_tree: Arc<WorkTree>,
     /// `None` for a file that the commit lacks.
     differing: BTreeMap<String, Option<TreeEntry>>,
-    objects: Mutex<ObjectReader>,
 }
 
 struct TreeEntry {
     id: String,
     is_link: bool,
+    objects: Arc<Mutex<ObjectReader>>,
 }
 
 impl Commit {
     pub fn open(work_tree: &Arc<WorkTree>, git: &Git, commit: &str) -> Result<Self, String> {
-        let untracked = git.ask_list(&["ls-files", "-z", "--others", "--exclude-standard"])?;
-        let mut differing: BTreeMap<_, _> = untracked.into_iter().map(|path| (path, None)).collect();
-        let changes = git.ask_list(&["diff", "-z", "--raw", "--no-abbrev", "--no-renames", commit, "--"])?;
-        for [change, path] in changes.as_chunks().0 {
-            if let [mode, _, id, ..] = change.trim_start_matches(':').split(' ').collect::<Vec<_>>()[..]
-                && mode != SUBMODULE_MODE
-            {
-                let entry = (mode != NO_MODE).then(|| TreeEntry { id: id.to_owned(), is_link: mode == LINK_MODE });
-                differing.insert(path.clone(), entry);
-            }
-        }
-        let reader = ObjectReader { git: git.clone(), child: None, blobs: HashMap::new() };
-        Ok(Self { work_tree: work_tree.clone(), differing, objects: Mutex::new(reader) })
+        let mut opened = Self { work_tree: work_tree.clone(), differing: BTreeMap::new() };
+        opened.compare(git, commit, "").map(|()| opened)
     }
 
-    pub fn is_like_work_tree(&self) -> bool {
-        self.differing.is_empty()
+    /// Notes how the files of a repository, or of its submodule in `folder`, differ from a commit's.
+    fn compare(&mut self, git: &Git, commit: &str, folder: &str) -> Result<(), String> {
+        let changes = git.ask_list(&[
+            "diff",
+            "-z",
+            "--raw",
+            "--no-abbrev",
+            "--no-renames",
+            "--ignore-submodules=none",
+            commit,
+            "--",
+        ])?;
+        let untracked = git.ask_list(&["ls-files", "-z", "--others", "--exclude-standard"])?;
+        self.differing.extend(untracked.iter().map(|path| (path::child(folder, path.trim_end_matches('/')), None)));
+        let objects = Arc::new(Mutex::new(ObjectReader { git: git.clone(), child: None, blobs: HashMap::new() }));
+        for [change, path] in changes.as_chunks().0 {
+            let [mode, _, id, ..] = change.trim_start_matches(':').split(' ').collect::<Vec<_>>()[..] else { continue };
+            let path = path::child(folder, path);
+            let submodule = Git::at(&self.work_tree.root.join(&path)).filter(|_| mode == SUBMODULE_MODE);
+            // A submodule that lacks the old commit has no old files.
+            if submodule.is_none_or(|git| self.compare(&git, id, &path).is_err()) {
+                let entry = TreeEntry { id: id.to_owned(), is_link: mode == LINK_MODE, objects: objects.clone() };
+                self.differing.insert(path, Some(entry).filter(|_| mode != NO_MODE && mode != SUBMODULE_MODE));
+            }
+        }
+        Ok(())
+    }
+
+    /// The paths of the files that were added, changed or deleted since.
+    pub fn changed(&self) -> BTreeSet<String> {
+        self.differing.keys().cloned().collect()
     }
 
     fn differing_in(&self, folder: &str) -> impl Iterator<Item = (&String, &Option<TreeEntry>)> {
@@ -94,7 +112,7 @@ impl Files for Commit {
     fn read(&self, path: &str) -> Result<Arc<Blob>, String> {
         match self.differing.get(path) {
             Some(Some(entry)) => {
-                let mut objects = self.objects.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut objects = entry.objects.lock().unwrap_or_else(PoisonError::into_inner);
                 objects.read(&entry.id).map_err(|cause| format!("git cannot read it: {cause}"))
             }
             Some(None) => Err("the commit has no such file".into()),

@@ -8,10 +8,11 @@ use regex::Regex;
 const MAX_CHARS: usize = 400;
 /// Masking a shorter value would garble the words around it.
 const SHORTEST_SECRET: usize = 4;
+const SHORTEST_WORD: usize = 8;
 const MASK: &str = "***";
 
 /// What is replaced in a complaint, in this order.
-const REWORDINGS: [(&str, &str); 9] = [
+const REWORDINGS: [(&str, &str); 10] = [
     (r"(?s)\s*Use --debug flag.*", ""),
     (r"\s+", " "),
     // kustomize tells of each level that it went through, and of each thing that a path might have been.
@@ -24,6 +25,7 @@ const REWORDINGS: [(&str, &str); 9] = [
     (r#"(?:\bmap\[|\{"|\{\\").*"#, "..."),
     (r"(literal sources) \[.*\]: .*", "$1: write each as KEY=VALUE"),
     (r"(!!\w+) `[^`]*`", "$1"),
+    (r"(unknown anchor|alias) '[^']*'", "$1"),
     (r"(://)[^/@ ]+@", "$1"),
     (r"(?i)((?:password|token|secret)\w*=)[^ ,&]+", "$1***"),
 ];
@@ -32,7 +34,13 @@ pub fn in_one_line(complaint: &str, secrets: &[String]) -> String {
     static PATTERNS: LazyLock<Vec<(Regex, &str)>> =
         LazyLock::new(|| REWORDINGS.iter().filter_map(|(from, to)| Some((Regex::new(from).ok()?, *to))).collect());
     let start = ["Error: ", "error: ", "fatal: "].iter().find_map(|mark| complaint.split_once(mark));
-    let line = masked(start.map_or(complaint, |(_, rest)| rest).trim(), secrets);
+    // A parser may quote a value without the signs that it has taken for syntax.
+    let words = secrets
+        .iter()
+        .flat_map(|it| it.split(|letter: char| !letter.is_alphanumeric()))
+        .filter(|it| it.len() >= SHORTEST_WORD);
+    let secrets: Vec<_> = secrets.iter().cloned().chain(words.map(str::to_owned)).collect();
+    let line = masked(start.map_or(complaint, |(_, rest)| rest).trim(), &secrets);
     let line = PATTERNS.iter().fold(line, |line, (from, to)| from.replace_all(&line, *to).into_owned());
     // The cause comes last.
     match line.char_indices().rev().nth(MAX_CHARS * 3 / 4).filter(|_| line.chars().count() > MAX_CHARS) {

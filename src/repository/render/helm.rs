@@ -11,6 +11,7 @@ use super::{
     output::{Built, Manifest, Origin, Role, Trace, Unbuilt},
     programs::{Invocation, RunError, STAGE, StagedFiles},
     renderer::Renderer,
+    values_schema::confine_schemas,
 };
 use crate::{
     field::Position,
@@ -94,10 +95,6 @@ impl<'a> HelmRequest<'a> {
         if self.is_upgrade && (self.mentions("IsUpgrade") || self.mentions("IsInstall")) && !self.mentions("lookup") {
             arguments.push("--is-upgrade".into());
         }
-        let schemas = self.chart.files.iter().filter(|(path, _)| path.ends_with("values.schema.json"));
-        if schemas.filter_map(|(_, it)| serde_json::from_slice(it.bytes).ok()).any(|schema| refers_outside(&schema)) {
-            arguments.push("--skip-schema-validation".into());
-        }
         arguments.extend((0..self.values.len()).map(|index| format!("--values={STAGE}values-{index}.yaml")));
         for (index, (name, _)) in (self.values.len()..).zip(&self.file_values) {
             // A comma or a `=` in the name would make helm read another file.
@@ -129,21 +126,10 @@ impl<'a> HelmRequest<'a> {
     }
 }
 
-/// Helm would load such a schema's other parts from the network, or from any file.
-fn refers_outside(schema: &Value) -> bool {
-    let is_outside = |(key, value): (&String, &Value)| match (&**key, value.as_str()) {
-        ("$ref" | "$dynamicRef" | "$recursiveRef", Some(target)) => !target.starts_with('#'),
-        ("$schema", Some(url)) => {
-            !["http://json-schema.org/", "https://json-schema.org/"].iter().any(|it| url.starts_with(it))
-        }
-        _ => refers_outside(value),
-    };
-    schema.as_object().into_iter().flatten().any(is_outside) || items(schema).iter().any(refers_outside)
-}
-
 impl Renderer {
     pub fn helm(&self, request: &HelmRequest, trace: &mut Trace) -> Built {
         let mut files = request.files();
+        confine_schemas(&mut files);
         if request.is_connected && request.arguments.iter().all(|it| !it.starts_with("--api-versions")) {
             request.reword_templates(&mut files);
         }
@@ -203,6 +189,18 @@ fn explain(error: RunError, request: &HelmRequest, mut trace: Trace) -> Unbuilt 
     let mut unbuilt = error.into_unbuilt("helm", &trace);
     unbuilt.wants_values =
         ["execution error", "specifications of the schema"].iter().any(|it| unbuilt.detail.contains(it));
+    let is_at_fault = |(index, _): &(usize, _)| unbuilt.detail.contains(&format!("values-{index}.yaml"));
+    if let Some((index, blob)) = request.values.iter().enumerate().find(is_at_fault) {
+        let file = trace.influences.iter().find(|file| Arc::ptr_eq(&file.blob, blob));
+        unbuilt.detail =
+            unbuilt.detail.replace(&format!("values-{index}.yaml"), file.map_or("the values", |it| &it.name));
+        let broken = blob
+            .documents(Default::default())
+            .iter()
+            .find(|it| it.tree.is_err())
+            .and_then(|it| it.position(&Default::default()));
+        return file.zip(broken).map_or(unbuilt.clone(), |(file, position)| unbuilt.in_file(file, position));
+    }
     // The innermost template is named last.
     let found =
         PLACE.as_ref().and_then(|pattern| pattern.captures_iter(&unbuilt.detail).max_by_key(|it| it.get(2).is_some()));

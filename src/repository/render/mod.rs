@@ -18,6 +18,7 @@ mod programs;
 mod remote;
 mod renderer;
 mod staging;
+mod values_schema;
 
 pub use arguments::{HelmArguments, KustomizeArguments};
 pub use capabilities::Capabilities;

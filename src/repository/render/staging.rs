@@ -146,7 +146,19 @@ impl Staging<'_> {
         let staged = match (site.tree.resolve(site.folder, relative), Remote::parse(relative)) {
             _ if reference == Reference::Values => return Ok(written.to_owned()),
             (Resolved::File(real), _) => self.file(site, reference, &real)?,
-            (Resolved::Folder(real), _) if may_be_folder => self.folder(Site { folder: &real, ..site })?,
+            (Resolved::Folder(real), _) if may_be_folder => {
+                let staged = self.folder(Site { folder: &real, ..site })?;
+                // Plugins that a folder yields read their files from here.
+                let inside = self
+                    .staged
+                    .files
+                    .iter()
+                    .filter(|(it, _)| reference == Reference::Plugin && path::is_within(it, &staged));
+                let of_plugins: Vec<_> =
+                    inside.map(|(_, blob)| blob.clone()).filter(|it| it.text().contains("builtin")).collect();
+                of_plugins.iter().try_for_each(|settings| self.plugin(site, settings))?;
+                staged
+            }
             (Resolved::Folder(_), _) => return Err(Unbuilt::fails(format!("{relative} is a folder; name a file"))),
             (Resolved::Missing, Some(remote)) if may_be_folder => self.remote(&here, remote)?,
             (Resolved::Missing, Some(_)) => {

@@ -61,8 +61,8 @@ pub fn add_findings<'a>(
                 all.push(Judged::of_file(group, index));
                 all.len() - 1
             });
-            let Judged { verdict, is_reported, .. } = &mut all[place];
-            *is_reported = true;
+            let Judged { verdict, is_reported, hides_change, .. } = &mut all[place];
+            (*is_reported, *hides_change) = (true, delivery.objects.is_err() && delivery.has_changed_input);
             verdict.warnings.extend(warnings);
             errors.into_iter().for_each(|error| verdict.refuse(error));
         }

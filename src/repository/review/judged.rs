@@ -17,6 +17,8 @@ pub struct Judged<'a> {
     /// A verdict on a whole file has none.
     pub subject: Option<Subject<'a>>,
     pub is_reported: bool,
+    /// It deploys something that is not built, and whose files have changed.
+    pub hides_change: bool,
 }
 
 impl<'a> Judged<'a> {
@@ -27,13 +29,14 @@ impl<'a> Judged<'a> {
             index: subject.holding.index,
             subject: Some(subject),
             is_reported: subject.is_reported,
+            hides_change: false,
         }
     }
 
     pub fn of_file(group: &'a Group<'a>, index: usize) -> Self {
         let name = group.deliveries[index].defining_file().map_or("", |file| &file.name);
         let verdict = Verdict { cluster: group.name.clone(), ..verdict_on_file(name) };
-        Self { verdict, group, index, subject: None, is_reported: true }
+        Self { verdict, group, index, subject: None, is_reported: true, hides_change: false }
     }
 
     pub fn manifest(&self) -> Option<&'a Manifest> {

@@ -8,7 +8,7 @@ use super::{
     builds,
     judged::Judged,
     origins::Origins,
-    outcome::{Change, Coverage, Review},
+    outcome::{Change, Coverage, Review, Touch},
     unknown_kinds,
 };
 use crate::{
@@ -66,12 +66,7 @@ impl<'a> Judging<'a> {
         }
         builds::add_findings(&mut all, &side.groups, faults, &mut review.texts);
 
-        let origins = Origins {
-            stand_ins: &side.stand_ins,
-            limits: request.renderer.limits,
-            substitutes: request.variables.is_some(),
-            uses_defaults: !request.helm.has_values(),
-        };
+        let origins = Origins::new(request, side, &all);
         review.texts.extend(all.par_iter_mut().flat_map_iter(|judged| origins.trace(judged)).collect::<Vec<_>>());
         let places: HashMap<_, _> = side.groups.iter().enumerate().map(|(place, group)| (&*group.key, place)).collect();
         all.sort_by_cached_key(|it| {
@@ -98,7 +93,12 @@ impl<'a> Judging<'a> {
                     object: it.verdict.object.clone(),
                 })
             };
-            review.changes = Some(all.iter().filter_map(change).collect());
+            // Beside a cluster, nothing deploys the loose files.
+            let has_cluster = targets.iter().any(|target| !target.name.is_empty());
+            review.changes =
+                Some(all.iter().filter(|it| !has_cluster || !it.group.name.is_empty()).filter_map(change).collect());
+            let touch = |it: &Judged| it.hides_change.then_some(Touch::Build).or(it.effect().map(|_| Touch::Object));
+            review.touched = all.iter().enumerate().filter_map(|(index, it)| Some((index, touch(it)?))).collect();
         }
         Ok(all.into_iter().map(|judged| judged.verdict).collect())
     }
@@ -112,7 +112,8 @@ impl<'a> Judging<'a> {
             target.deliveries().filter(|it| it.is_build() && it.is_in_scope && !it.is_suspended).collect();
         let rendered = builds.iter().filter(|it| it.objects.is_ok()).count();
         let lacks_state = target.engine.state.is_empty() && !self.request.engines.given.state.is_empty();
-        (!builds.is_empty()).then(|| Coverage {
+        let has_objects = || target.deliveries().any(|it| it.is_in_scope && !it.manifests().is_empty());
+        (!builds.is_empty() || (lacks_state && has_objects())).then(|| Coverage {
             cluster: target.name.to_owned(),
             rendered,
             releases: builds.len(),

@@ -2,12 +2,13 @@
 
 mod builds;
 mod ignoring;
+mod influences;
 mod judged;
 mod judging;
 mod old_manifests;
 mod origins;
 mod outcome;
-mod pointing;
+mod outline;
 mod preexisting;
 mod printing;
 mod run;

@@ -1,20 +1,24 @@
 //! Points a verdict and its findings at the user's files, and says what deploys its object.
 
-use std::cell::LazyCell;
+use std::{cell::LazyCell, collections::HashMap, sync::Arc};
+
+use rayon::prelude::*;
 
 use super::{
+    influences::{self, Influence, Leaf},
     judged::{Judged, START},
     outcome::Texts,
-    pointing::{Leaf, in_template, numbered_lines, written_as},
+    outline::{Line, Outline, line_in_template, numbered_lines, start_of},
 };
 use crate::{
-    engine::{ObjectReference, Verdict},
+    engine::{Document, ObjectReference, Verdict},
     field::{ErrorType, FieldPath, FindingMut, Position},
-    manifest::Limits,
     repository::{
         delivery::{Build, Delivery, StandIns},
-        files::File,
+        discover::Side,
+        files::{Blob, File},
         render::{Manifest, Origin, masked},
+        request::Request,
     },
 };
 
@@ -24,21 +28,37 @@ const WITH_DEFAULTS: &str = "a chart that nothing installs is rendered with its 
     name its release in the settings";
 
 pub struct Origins<'a> {
-    pub stand_ins: &'a StandIns,
-    pub limits: Limits,
-    pub substitutes: bool,
-    /// The user gives charts no values.
-    pub uses_defaults: bool,
+    request: &'a Request<'a>,
+    stand_ins: &'a StandIns,
+    outlines: HashMap<(usize, bool), Outline>,
 }
 
-impl Origins<'_> {
+/// A file's content, and whether it is read as a template.
+fn key_of(origin: &Origin) -> Option<(usize, bool)> {
+    Some((Arc::<Blob>::as_ptr(&origin.file()?.blob).addr(), matches!(origin, Origin::Template(_))))
+}
+
+impl<'a> Origins<'a> {
+    pub fn new(request: &'a Request, side: &'a Side, all: &[Judged]) -> Self {
+        let built = all.iter().filter_map(Judged::manifest).filter(|it| !matches!(it.origin, Origin::Written(_)));
+        let deployers = side.groups.iter().flat_map(|group| &group.deliveries).filter_map(|it| it.deployer.as_ref());
+        let origins: HashMap<_, _> =
+            built.chain(deployers).filter_map(|it| Some((key_of(&it.origin)?, &it.origin))).collect();
+        let outlines = origins
+            .into_par_iter()
+            .filter_map(|(key, origin)| Some((key, Outline::of(origin, request.renderer.limits)?)));
+        Self { request, stand_ins: &side.stand_ins, outlines: outlines.collect() }
+    }
+
     /// Gives the texts of the files that it points into.
     pub fn trace(&self, judged: &mut Judged) -> Texts {
         let (manifest, is_delete, mut texts) = (judged.manifest(), judged.is_delete(), Texts::new());
         let (verdict, way) = (&mut judged.verdict, Vec::from_iter(judged.group.way_to(judged.index)));
         verdict.deployed_by = way.iter().rev().filter_map(|it| self.reference(it)).collect();
         let has_fault = !verdict.errors.is_empty() || verdict.warnings.iter().any(|it| it.code == "node-refused");
-        if has_fault && way.last().is_some_and(|root| root.build == Some(Build::Chart) && self.uses_defaults) {
+        if has_fault
+            && way.last().is_some_and(|root| root.build == Some(Build::Chart) && !self.request.helm.has_values())
+        {
             verdict.notes.push(WITH_DEFAULTS.into());
         }
         let Some(manifest) = manifest else {
@@ -58,10 +78,10 @@ impl Origins<'_> {
         // The file of a deleted object is the base's, so a line of it would mislead.
         verdict.position = (!is_delete).then_some(start);
 
+        let secrets = way.first().map_or(&[][..], |it| it.secret_values());
         let influences = LazyCell::new(|| self.influences(&way));
         for finding in FindingMut::all(&mut verdict.errors, &mut verdict.warnings) {
-            *finding.detail =
-                way.iter().fold(std::mem::take(finding.detail), |detail, it| masked(&detail, &it.trace.secrets));
+            *finding.detail = masked(finding.detail, secrets);
             if !finding.source.is_empty() || is_delete {
                 *finding.position = finding.position.filter(|_| !is_delete);
                 continue;
@@ -93,14 +113,17 @@ impl Origins<'_> {
             details.chain([name, namespace]).for_each(|text| *text = self.stand_ins.as_written(text));
         }
         for error in &mut verdict.errors {
-            error.bad_value =
-                way.iter().fold(std::mem::take(&mut error.bad_value), |value, it| masked(&value, &it.trace.secrets));
+            error.bad_value = masked(&error.bad_value, way.first().map_or(&[], |it| it.secret_values()));
             let has_variable = || {
                 error.bad_value.contains("${")
                     || manifest.object().locate(&error.path).node.as_str().is_some_and(|it| it.contains("${"))
             };
             let is_of_value = !matches!(error.error_type, ErrorType::UnknownField | ErrorType::Syntax);
-            if !self.substitutes && way.iter().all(|it| it.deployer.is_none()) && is_of_value && has_variable() {
+            if self.request.variables.is_none()
+                && way.iter().all(|it| it.deployer.is_none())
+                && is_of_value
+                && has_variable()
+            {
                 error.detail.push_str(MAY_BE_FILLED_IN);
             }
         }
@@ -128,26 +151,42 @@ impl Origins<'_> {
     fn position(&self, manifest: &Manifest, path: &FieldPath) -> Option<Position> {
         match &manifest.origin {
             Origin::Written(_) => manifest.document.position(path),
-            Origin::Resource(file) => written_as(file, manifest, self.limits)?.position(path),
-            Origin::Template(file) => Some(in_template(file, manifest, path)),
+            Origin::Resource(_) => self.as_written(manifest)?.position(path),
+            Origin::Template(_) => line_in_template(self.lines_of(manifest), path).map(start_of),
             Origin::Elsewhere => None,
         }
     }
 
-    /// The files that may have set a value, the strongest first, each with the lines that count.
-    fn influences<'d>(&self, way: &[&'d Delivery]) -> Vec<(&'d File, Vec<(u32, &'static str)>)> {
-        let mut found = Vec::new();
-        for delivery in way {
-            if let Some((deployer, file)) = delivery.deployer.as_ref().and_then(|it| Some((it, it.origin.file()?))) {
-                let first = self.position(deployer, &FieldPath::default()).map_or(1, |position| position.line);
-                let own = numbered_lines(file)
-                    .skip_while(|(line, _)| *line < first)
-                    .take_while(|(line, text)| *line == first || !text.starts_with("---"));
-                found.push((file, own.collect()));
-            }
-            found.extend(delivery.trace.influences.iter().rev().map(|file| (file, numbered_lines(file).collect())));
-        }
-        found
+    fn outline(&self, manifest: &Manifest) -> Option<&Outline> {
+        self.outlines.get(&key_of(&manifest.origin)?)
+    }
+
+    fn lines_of(&self, manifest: &Manifest) -> &[Line] {
+        self.outline(manifest).map_or(&[], |outline| outline.lines_of(outline.section_of(manifest)))
+    }
+
+    fn as_written<'m>(&self, manifest: &'m Manifest) -> Option<&'m Document<'static>> {
+        let index = self.outline(manifest)?.section_of(manifest)?.document?;
+        manifest.origin.file()?.blob.documents(self.request.renderer.limits).get(index).map(|it| &**it)
+    }
+
+    /// The strongest comes first.
+    fn influences<'d>(&self, way: &[&'d Delivery]) -> Vec<Influence<'d>> {
+        let of_deployer = |it: &'d Manifest| {
+            Some(Influence {
+                file: it.origin.file()?,
+                document: self.as_written(it),
+                lines: self.lines_of(it).to_vec(),
+            })
+        };
+        let of_file = |file: &'d File| {
+            let document = file.blob.documents(self.request.renderer.limits).first().map(|it| &**it);
+            Influence { file, document, lines: numbered_lines(file) }
+        };
+        let of_delivery = |it: &&'d Delivery| {
+            it.deployer.iter().filter_map(of_deployer).chain(it.trace.influences.iter().rev().map(of_file))
+        };
+        way.iter().flat_map(of_delivery).collect()
     }
 
     /// Where a value of a release, a patch or a variable has what the object's own file lacks.
@@ -155,22 +194,25 @@ impl Origins<'_> {
         &self,
         manifest: &Manifest,
         path: &FieldPath,
-        influences: &[(&'d File, Vec<(u32, &str)>)],
+        influences: &[Influence<'d>],
     ) -> Option<(&'d File, Position)> {
-        let mut leaves = Leaf::all_at(manifest.object(), path);
-        match &manifest.origin {
-            Origin::Resource(file) => {
-                let written = written_as(file, manifest, self.limits).and_then(|it| it.object());
-                let written = written.map_or_else(Vec::new, |object| Leaf::all_at(object, path));
-                leaves.retain(|leaf| !written.iter().any(|it| it.is_like(leaf)));
-            }
-            Origin::Template(file) => leaves.retain(|leaf| leaf.find(numbered_lines(file), true).is_none()),
-            _ => {}
+        // The report would quote the line.
+        if manifest.kind().eq_ignore_ascii_case("Secret") && !path.is_within("metadata") {
+            return None;
         }
-        [true, false].into_iter().find_map(|needs_key| {
-            influences.iter().find_map(|(file, lines)| {
-                Some((*file, leaves.iter().find_map(|leaf| leaf.find(lines.iter().copied(), needs_key))?))
-            })
-        })
+        let mut leaves = Leaf::all_at(manifest.object(), path);
+        if let Origin::Template(_) = manifest.origin {
+            let lines = self.lines_of(manifest);
+            if let Some(found) =
+                line_in_template(lines, path).and_then(|line| influences::by_name(line, &leaves, influences))
+            {
+                return Some(found);
+            }
+            leaves.retain(|leaf| leaf.under_key(lines).is_none());
+        } else if let Some(written) = self.as_written(manifest).and_then(Document::object) {
+            let written = Leaf::all_at(written, path);
+            leaves.retain(|leaf| !written.contains(leaf));
+        }
+        influences::by_text(&leaves, influences)
     }
 }

@@ -21,6 +21,8 @@ pub struct Review {
     pub changes: Option<Vec<Change>>,
     /// One for each repository that has a base.
     pub bases: Vec<String>,
+    /// The indexes of the verdicts whose object has changed, or deploys something unbuilt whose files have.
+    pub(super) touched: HashMap<usize, Touch>,
     /// Nothing differs from the base, so every finding is the base's too.
     pub(super) is_like_base: bool,
     /// How many files the named paths have, and how many more are excluded.
@@ -31,6 +33,12 @@ pub struct Review {
     /// How many findings were taken out by the settings, and for being the base's too.
     pub ignored: usize,
     pub left_to_base: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Touch {
+    Object,
+    Build,
 }
 
 /// How much of what goes to a cluster was built.

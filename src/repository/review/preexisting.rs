@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     builds::NOT_RENDERED,
-    outcome::{Change, Review},
+    outcome::{Review, Touch},
     unknown_kinds::UNKNOWN_KIND,
 };
 use crate::{
@@ -22,12 +22,28 @@ fn key_of(Verdict { cluster, object, source, deployed_by, .. }: &Verdict) -> [&s
     [cluster, object.group(), &object.kind, &object.namespace, &object.name, place]
 }
 
-pub fn mark(verdicts: &mut [Verdict], of_base: &[Verdict], changes: &[Change]) {
-    let changed: HashSet<_> = changes.iter().map(|it| (&it.cluster, &it.object)).collect();
+pub fn mark(verdicts: &mut [Verdict], of_base: &[Verdict], touched: &HashMap<usize, Touch>) {
+    let files: HashSet<_> = verdicts.iter().map(|verdict| verdict.source.clone()).collect();
     let mut before = HashMap::<_, Vec<_>>::new();
-    of_base.iter().for_each(|verdict| before.entry(key_of(verdict)).or_default().push(verdict));
-    for verdict in verdicts.iter_mut().filter(|verdict| verdict.operation != Operation::Delete) {
-        let Some(before) = before.get(&key_of(verdict)).cloned() else { continue };
+    for verdict in of_base {
+        let mut key = key_of(verdict);
+        // Its file is gone, so it may be in any other now.
+        if !files.contains(&verdict.source) && verdict.deployed_by.is_empty() && !verdict.object.name.is_empty() {
+            key[5] = "";
+        }
+        before.entry(key).or_default().push(verdict);
+    }
+    // What has changed and is not judged is a new gap, though the base has one in the same place.
+    let is_comparable = |(index, it): &(usize, &mut Verdict)| {
+        it.operation != Operation::Delete && touched.get(index) != Some(&Touch::Build)
+    };
+    for (index, verdict) in verdicts.iter_mut().enumerate().filter(is_comparable) {
+        let key @ [cluster, group, kind, namespace, name, _] = key_of(verdict);
+        let Some(before) =
+            before.get(&key).or_else(|| before.get(&[cluster, group, kind, namespace, name, ""])).cloned()
+        else {
+            continue;
+        };
         for error in &mut verdict.errors {
             // A failed build has nothing but its detail to tell it from another.
             let is_same = |old: &FieldError| {
@@ -37,11 +53,8 @@ pub fn mark(verdicts: &mut [Verdict], of_base: &[Verdict], changes: &[Change]) {
             };
             error.preexisting = before.iter().flat_map(|it| &it.errors).any(is_same);
         }
-        // What has changed and is not judged is a new gap, though the base has one in the same place.
-        let may_differ = verdict.object.kind.is_empty() || changed.contains(&(&verdict.cluster, &verdict.object));
-        for warning in
-            verdict.warnings.iter_mut().filter(|it| !may_differ || ![NOT_RENDERED, UNKNOWN_KIND].contains(&it.code))
-        {
+        let is_gap = |code| touched.contains_key(&index) && [NOT_RENDERED, UNKNOWN_KIND].contains(&code);
+        for warning in verdict.warnings.iter_mut().filter(|it| !is_gap(it.code)) {
             warning.preexisting = before
                 .iter()
                 .flat_map(|it| &it.warnings)

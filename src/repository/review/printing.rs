@@ -35,8 +35,7 @@ impl Rendering {
     pub fn of(request: &Request, release: Option<Release>, shows_secrets: bool) -> Result<Self, String> {
         let options =
             &Options { kubernetes_version: release.map_or("", Release::name).into(), ..request.options.clone() };
-        let side =
-            Side::survey(request, options, &Inputs::open(request.paths, &request.excluded, request.renders)?, &[])?;
+        let side = Side::survey(request, options, &Inputs::open(request, request.paths)?, &[])?;
         side.check_clusters(request)?;
         let mut rendering = Self::default();
         for (group, (index, delivery)) in
@@ -49,10 +48,12 @@ impl Rendering {
             {
                 continue;
             }
-            let secrets: Vec<_> =
-                group.way_to(index).flat_map(|it| &it.trace.secrets).filter(|_| !shows_secrets).cloned().collect();
             rendering.gaps.extend(
-                delivery.objects.as_ref().err().map(|it| format!("{}: {}", delivery.key, masked(&it.detail, &secrets))),
+                delivery
+                    .objects
+                    .as_ref()
+                    .err()
+                    .map(|it| format!("{}: {}", delivery.key, masked(&it.detail, &delivery.trace.secrets))),
             );
             for Holding { manifest, .. } in
                 Holding::all_of(group, index).filter(|it| it.is_reported() && !request.skips(it.manifest))
@@ -71,7 +72,7 @@ impl Rendering {
                     restore_variables(&mut object, &json_of(&unknowns.twin), &|text| side.stand_ins.as_written(text));
                 }
                 if !shows_secrets {
-                    hide_secrets(&mut object, &secrets);
+                    hide_secrets(&mut object, delivery.secret_values());
                 }
                 let mut parts = vec![&**cluster, delivery.deployer.as_ref().map_or("", |_| &delivery.key), file];
                 parts.retain(|part| !part.is_empty());
@@ -97,27 +98,33 @@ fn restore_variables(value: &mut Value, twin: &Value, as_written: &dyn Fn(&str) 
     }
 }
 
-/// The values of any Secret in it, and any text that has come from one.
+/// The values of any Secret in it, however that is misspelt, and any text that has come from one.
 fn hide_secrets(value: &mut Value, secrets: &[String]) {
-    if value["kind"] == "Secret" {
-        for (field, hidden) in [("data", BASE64_STANDARD.encode(HIDDEN)), ("stringData", HIDDEN.to_owned())] {
-            match value.get_mut(field) {
-                Some(Value::Object(data)) => data.values_mut().for_each(|it| *it = hidden.clone().into()),
-                Some(other) if !other.is_null() => *other = hidden.into(),
-                _ => {}
-            }
-        }
-        let annotations = value.pointer_mut("/metadata/annotations").and_then(Value::as_object_mut);
-        annotations.into_iter().for_each(|all| all.retain(|key, _| !key.ends_with("last-applied-configuration")));
-    }
+    let is_secret = value["kind"].as_str().is_some_and(|kind| kind.eq_ignore_ascii_case("Secret"));
     match value {
         Value::Object(members) => {
-            let is_name =
-                |key: &str| ["name", "namespace", "labels", "matchLabels", "selector", "image"].contains(&key);
-            members.iter_mut().filter(|(key, _)| !is_name(key)).for_each(|(_, it)| hide_secrets(it, secrets));
+            for (key, member) in members {
+                match &*key.to_lowercase().replace(['_', '-'], "") {
+                    "apiversion" | "kind" => {}
+                    "stringdata" => hide_values(member, HIDDEN),
+                    "data" if is_secret => hide_values(member, &BASE64_STANDARD.encode(HIDDEN)),
+                    "kubectl.kubernetes.io/lastappliedconfiguration" if member.to_string().contains("Secret") => {
+                        *member = "{}".into()
+                    }
+                    _ => hide_secrets(member, secrets),
+                }
+            }
         }
         Value::Array(items) => items.iter_mut().for_each(|it| hide_secrets(it, secrets)),
         Value::String(text) => *text = masked(text, secrets),
         _ => {}
+    }
+}
+
+fn hide_values(data: &mut Value, hidden: &str) {
+    match data {
+        Value::Object(entries) => entries.values_mut().for_each(|it| *it = hidden.into()),
+        Value::Null => {}
+        other => *other = hidden.into(),
     }
 }

@@ -6,12 +6,13 @@ use super::{judging::Judging, old_manifests::old_objects, outcome::Review, preex
 use crate::{
     engine::{
         Options, Outcome, Verdict,
-        releases::{MergedVerdicts, Upgrade},
+        releases::{MergedVerdicts, NEWLY_REFUSED, Upgrade},
     },
     release::Release,
     repository::{
+        base::BaseChoice,
         change::Past,
-        discover::{Inputs, Side},
+        discover::{Inputs, Side, Sources},
         request::Request,
     },
 };
@@ -22,13 +23,6 @@ pub enum Question {
     Accepts(Vec<Release>),
     /// What changes from the first to the last.
     Upgrade(Vec<Release>),
-}
-
-/// The files on both sides of the change.
-struct Sources {
-    head: Inputs,
-    base: Option<Inputs>,
-    old: Option<Inputs>,
 }
 
 impl Review {
@@ -45,8 +39,13 @@ impl Review {
             }
             review.verdicts = merged.finish();
         }
-        if let Some(last) = releases.last().filter(|_| upgrades.is_some()) {
+        if let (Some(_), [first, .., last]) = (upgrades, &releases[..]) {
             Upgrade::finish(&mut review.verdicts, *last);
+            // A chart may refuse to render for a later release.
+            let errors = review.verdicts.iter_mut().flat_map(|verdict| &mut verdict.errors);
+            errors
+                .filter(|it| it.change.is_empty() && !it.releases.contains(&first.name()))
+                .for_each(|it| it.change = NEWLY_REFUSED);
         }
         // An upgrade skips what its first release refuses already.
         let is_refused = |verdict: &Verdict| verdict.warnings.iter().any(|it| it.code == "already-refused");
@@ -54,35 +53,29 @@ impl Review {
         Ok(review)
     }
 
-    fn open(&mut self, request: &Request, has_past: bool) -> Result<Sources, String> {
-        let head = Inputs::open(request.paths, &request.excluded, request.renders)?;
-        self.excluded = head.repositories.iter().map(|it| it.count_excluded()).sum();
-        self.files =
-            head.repositories.iter().map(|it| it.count_files()).sum::<usize>() + head.piped.len() - self.excluded;
-        let (mut base, mut old) = (None, None);
-        if !request.old_paths.is_empty() {
-            let inputs = Inputs::open(request.old_paths, &request.excluded, request.renders)?;
-            // A failed `kubectl get` must not turn every update into a create.
-            if let Some(empty) =
-                inputs.piped.iter().find(|it| inputs.repositories.is_empty() && it.blob.text().trim().is_empty())
-            {
-                return Err(format!(
-                    "no input: --old got nothing on {}",
-                    empty.name.replace("<stdin>", "standard input")
-                ));
+    /// Also gives the manifests of `--old`, which take the place of a base.
+    fn open(&mut self, request: &Request, has_past: bool) -> Result<(Sources, Option<Inputs>), String> {
+        let choice = if has_past && request.old_paths.is_empty() { &request.base } else { &BaseChoice::None };
+        let sources = Sources::open(request, request.paths, choice)?;
+        let Inputs { repositories, piped } = &sources.head;
+        self.excluded = repositories.iter().map(|it| it.count_excluded()).sum();
+        self.files = repositories.iter().map(|it| it.count_files()).sum::<usize>() + piped.len() - self.excluded;
+        (self.bases, self.is_like_base) = (sources.descriptions.clone(), sources.has_base && sources.base.is_none());
+        let old = (!request.old_paths.is_empty()).then(|| Inputs::open(request, request.old_paths)).transpose()?;
+        // A failed `kubectl get` must not turn every update into a create.
+        let mut piped = old.iter().filter(|it| it.repositories.is_empty()).flat_map(|it| &it.piped);
+        match piped.find(|it| it.blob.text().trim().is_empty()) {
+            Some(empty) => {
+                Err(format!("no input: --old got nothing on {}", empty.name.replace("<stdin>", "standard input")))
             }
-            old = Some(inputs);
-        } else if has_past {
-            (base, self.bases) = head.at_base(&request.base, &request.excluded, request.renders)?;
+            None => Ok((sources, old)),
         }
-        self.is_like_base = base.is_none() && !self.bases.is_empty() && head.piped.is_empty();
-        Ok(Sources { head, base, old })
     }
 
     fn judge(
         &mut self,
         request: &Request,
-        sources: &Sources,
+        (sources, old): &(Sources, Option<Inputs>),
         release: Option<Release>,
         upgrades: Option<&mut HashMap<String, Upgrade>>,
     ) -> Result<Vec<Verdict>, Box<dyn Error>> {
@@ -92,7 +85,7 @@ impl Review {
         let base = sources.base.as_ref().and_then(|inputs| Side::survey(request, options, inputs, &[]).ok());
         let side = &Side::survey(request, options, &sources.head, base.as_ref().map_or(&[], |base| &base.groups))?;
         side.check_clusters(request)?;
-        let old = sources.old.as_ref().map(|inputs| Side::survey(request, options, inputs, &[])).transpose()?;
+        let old = old.as_ref().map(|inputs| Side::survey(request, options, inputs, &[])).transpose()?;
         let discovery = request.engines.given.discovery(options)?;
         let old = old.as_ref().map(|old| old_objects(request, &discovery, old, &side.groups)).transpose()?;
         let past = if upgrades.is_some() { Past::Forgotten } else { old.as_ref().map_or(Past::Recalled, Past::Given) };
@@ -103,7 +96,7 @@ impl Review {
             base.as_ref().filter(|_| verdicts.iter().any(|it| !it.errors.is_empty() || !it.warnings.is_empty()))
         {
             let of_base = Judging { request, options, side, base: None, past }.run(&mut Self::default(), None);
-            preexisting::mark(&mut verdicts, &of_base.unwrap_or_default(), self.changes.as_deref().unwrap_or_default());
+            preexisting::mark(&mut verdicts, &of_base.unwrap_or_default(), &self.touched);
         }
         if self.releases.is_empty() {
             self.releases.insert(discovery.target.release());

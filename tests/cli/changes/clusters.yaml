@@ -167,3 +167,15 @@ cases:
         metadata: {name: tenant, namespace: flux-system}
         spec: {path: ./elsewhere, sourceRef: {kind: GitRepository, name: tenant}}
     findings: ["clusters/prod/tenant.yaml:9 spec.sourceRef not-rendered"]
+  - name: a cluster whose folder is renamed keeps its base
+    change:
+      clusters/test/apps.yaml: null
+      clusters/test/flux-system/gotk-sync.yaml: null
+      clusters/stage/flux-system/gotk-sync.yaml: >
+        {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: flux-system, namespace: flux-system},
+         spec: {path: ./clusters/stage, sourceRef: {kind: GitRepository, name: own}}}
+      clusters/stage/apps.yaml: >
+        {apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps, namespace: flux-system},
+         spec: {path: ./apps, targetNamespace: default, sourceRef: {kind: GitRepository, name: own}, postBuild: {substitute: {PORT: "80"}}}}
+      apps/web.yaml: ["{app: web}", "{tier: front}"]
+    findings: ["apps/web.yaml:6 spec.selector INVALID", "apps/web.yaml:6 spec.selector INVALID"]

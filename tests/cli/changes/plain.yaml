@@ -186,3 +186,112 @@ cases:
   - name: a misspelt kind of Flux is not passed over
     change: {a.yaml: "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: Helmrelease, metadata: {name: a}}"}
     findings: ["a.yaml:1 kind unknown-kind"]
+  - name: a committed snapshot is no manifest
+    change:
+      cluster.yaml: |
+        {apiVersion: kubeverdict/v1, kind: Snapshot, kubernetesVersion: v1.34}
+        ---
+        {apiVersion: v1, kind: Service, metadata: {name: a}}
+        # The end of the snapshot.
+  - name: a named file is judged with the rest of the change
+    base:
+      web.yaml: ["    spec:\n", "    spec:\n      serviceAccountName: web\n"]
+      account.yaml: "{apiVersion: v1, kind: ServiceAccount, metadata: {name: web}}"
+    change: {account.yaml: null}
+    args: web.yaml
+    findings: ["web.yaml:10 spec.template.spec.serviceAccountName dependent-refused"]
+  - name: a deleted file can be named
+    change: {claim.yaml: null}
+    args: claim.yaml
+    findings: ["claim.yaml:null metadata.name destroys-data"]
+    exit: 0
+  - name: a fault that moves is no new one
+    base: {a.yaml: &bad "{apiVersion: v1, kind: ConfigMap, metadata: {name: _}}"}
+    change: {a.yaml: null, b.yaml: *bad}
+    args: --only-new .
+  - name: a change inside a build that the base has broken is not passed
+    base: {kustomization.yaml: "resources: [web.yaml, gone.yaml]"}
+    change: {web.yaml: *port}
+    args: --only-new .
+    findings: ["kustomization.yaml:1  INVALID"]
+    shows: ["Kustomization kustomization.yaml"]
+  - name: the first overlays of a base are no updates of it
+    base: &based
+      web.yaml: null
+      base/kustomization.yaml: "resources: [web.yaml]"
+      base/web.yaml: |
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec:
+          replicas: 1
+          selector: {matchLabels: {app: web}}
+          template:
+            metadata: {labels: {app: web}}
+            spec: {containers: [{name: web, image: web}]}
+    change:
+      dev/kustomization.yaml: "{resources: [../base], labels: [{pairs: {env: dev}, includeSelectors: true}]}"
+      prod/kustomization.yaml: "{resources: [../base], labels: [{pairs: {env: prod}, includeSelectors: true}]}"
+  - name: a finding points into a JSON patch, and at a new tag
+    base: *based
+    change:
+      prod/kustomization.yaml: |
+        resources: [../base]
+        patches:
+          - target: {kind: Deployment}
+            patch: |
+              - op: replace
+                path: /spec/replicas
+                value: -3
+      test/kustomization.yaml: "resources: [../base]\nimages:\n  - name: web\n    newTag: a+b"
+    findings:
+      - prod/kustomization.yaml:7 spec.replicas INVALID
+      - test/kustomization.yaml:4 spec.template.spec.containers[0].image node-refused
+  - name: a folder of transformers reads its patch
+    base: *based
+    change:
+      prod/kustomization.yaml: "{resources: [../base], transformers: [more]}"
+      prod/more/kustomization.yaml: "resources: [scale.yaml]"
+      prod/more/scale.yaml: "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: patch.yaml}"
+      prod/patch.yaml: "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 2}}"
+  - name: a finding points at its own object of a template, and at the value that the template names
+    change:
+      chart/Chart.yaml: *chart
+      chart/values.yaml: "metrics:\n  port: 80800\nport: 80800"
+      chart/templates/a.yaml: |
+        apiVersion: v1
+        kind: Service
+        metadata:
+          name: {{ .Release.Name }}-a
+        spec:
+          ports:
+            - port: {{ .Values.port }}
+              targetPort: 80
+        ---
+        apiVersion: v1
+        kind: Service
+        metadata:
+          name: {{ .Release.Name }}-b
+        spec:
+          ports:
+            - port: 0
+              targetPort: 80
+    findings: ["chart/values.yaml:3 spec.ports[0].port INVALID", "chart/templates/a.yaml:16 spec.ports[0].port INVALID"]
+  - name: a schema that refers outside itself still holds for the rest
+    change:
+      chart/Chart.yaml: *chart
+      chart/values.schema.json: '{"required": ["name"], "properties": {"a": {"$ref": "http://127.0.0.1:1/a.json"}}}'
+      chart/ci/a-values.yaml: "a: 1"
+    findings: ["chart/Chart.yaml:1  INVALID"]
+    shows: ["name"]
+  - name: values that cannot be read are pointed at
+    change: {chart/Chart.yaml: *chart, chart/ci/a-values.yaml: "a: 1\n b: 2"}
+    findings: ["chart/ci/a-values.yaml:2  INVALID"]
+  - name: no value that goes into a Secret is shown
+    change:
+      chart/Chart.yaml: *chart
+      chart/values.yaml: "dsn: open-sesame!"
+      chart/ci/a-values.yaml: 'password: "*opensesame"'
+      chart/templates/a.yaml: "apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\ndata:\n  a: {{ .Values.password | default .Values.dsn }}"
+    findings: ["chart/templates/a.yaml:6 data[a] TYPE_INVALID", "chart/templates/a.yaml:1  INVALID"]
+    hides: [sesame]

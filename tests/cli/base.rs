@@ -100,5 +100,5 @@ fn a_submodule_is_compared_with_its_old_commit() {
     }
     let folder = folder.committed().and(&[("inner/a.yaml", sealed("milk"))]);
     folder.git("-C inner commit --all --message=second");
-    assert_eq!(folder.run("check -o json --only-new .", "").findings(), ["inner/a.yaml:5 data FORBIDDEN"]);
+    assert_eq!(folder.run("check -o json --only-new .", "").findings(), ["inner/a.yaml:6 data FORBIDDEN"]);
 }

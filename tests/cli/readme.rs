@@ -17,8 +17,8 @@ use regex::Regex;
 use tempfile::TempDir;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-/// Blocks that build, benchmark or start a gateway. CI or the scripts run their like.
-const NOT_RUN: &[&str] = &["cargo ", "ghz ", "envoy ", "traefik "];
+/// Blocks that build, benchmark, or start a gateway or Kyverno.
+const NOT_RUN: &[&str] = &["cargo ", "ghz ", "envoy ", "traefik ", "kyverno apply"];
 /// Blocks that need a cluster, the service or a tool that `cargo test` cannot count on.
 const NEED_TOOLS: &[&str] = &["kubectl ", "kubeverdict snapshot", "kubeverdict serve", "fleet", "gitops", "shop-chart"];
 

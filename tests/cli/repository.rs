@@ -222,7 +222,7 @@ fn rendered_findings_point_into_the_repository() {
     let run = folder.run_with_tools("check -o json .");
     let wanted = [
         "broken/kustomization.yaml:1  INVALID",
-        "chart/templates/web.yaml:8 spec.replicas INVALID",
+        "chart/values.yaml:1 spec.replicas INVALID",
         "prod/scale.yaml:4 spec.replicas INVALID",
     ];
     assert_eq!(run.findings(), wanted);

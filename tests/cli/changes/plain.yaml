@@ -293,5 +293,5 @@ cases:
       chart/values.yaml: "dsn: open-sesame!"
       chart/ci/a-values.yaml: 'password: "*opensesame"'
       chart/templates/a.yaml: "apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\ndata:\n  a: {{ .Values.password | default .Values.dsn }}"
-    findings: ["chart/templates/a.yaml:6 data[a] TYPE_INVALID", "chart/templates/a.yaml:1  INVALID"]
+    findings: ["chart/templates/a.yaml:6 data[a] INVALID", "chart/templates/a.yaml:1  INVALID"]
     hides: [sesame]

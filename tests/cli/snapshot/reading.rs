@@ -60,7 +60,7 @@ fn each_sample_gives_its_clusters_verdicts() {
         (volume("secret: {secretName: db-password, items: [{key: any, path: a}]}"), &[]),
         (volume("secret: {secretName: absent}"), &["missing-reference spec.volumes[0].secret.secretName"]),
         // The cluster's Deployment has two replicas, and the quota room for one more.
-        (deployment("web", 3), &[]),
+        (deployment("web", 3), &["ResourceQuotano-room-for-surge spec.strategy.rollingUpdate.maxSurge"]),
         (deployment("web", 4), &[short_of_cpu]),
         (deployment("other", 2), &[short_of_cpu]),
     ];

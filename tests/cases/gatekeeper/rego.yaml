@@ -20,7 +20,7 @@ cases:
     each:
       - 'package p violation[{"msg": "no"}] { not input.review.object.nothing }'
       - 'package p violation[{"msg": "no"}] { not input.review.object.nothing == 1 }'
-      - 'package p violation[{"msg": "no"}] { not startswith(input.review.name, "x"); not startswith(1, "x") }'
+      - 'package p violation[{"msg": "no"}] { not startswith(input.review.name, "x"); not startswith(input.review.kind, "x") }'
       - 'package p violation[{"msg": "no"}] { input.parameters == {}; input.review.oldObject == null }'
       - 'package p violation[{"msg": "no"}] { r := input.review; [r.operation, r.namespace, r.kind.kind] == ["CREATE", "default", "ConfigMap"] }'
       - 'package p violation[{"msg": "no"}] { input.review.userInfo.username == "admin" }'
@@ -64,7 +64,7 @@ cases:
       - 'package p violation[{"msg": "no"}] { 1 / count([]) > 0 }'
       - 'package p import future.keywords violation[{"msg": "no"}] { some x in input.review.oldObject }'
       - 'package p import future.keywords violation[{"msg": "no"}] { every x in input.review.object.nothing { x } }'
-      - 'package p violation[{"message": "no"}] { true }'
+      - 'package p violation[found] { found := input.review.kind }'
       - 'package p violation[{"msg": "no"}] { input.review.operation == "UPDATE"; time.now_ns() > 0 }'
   - name: two results of one function deny
     each: ['package p violation[{"msg": "no"}] { f(1) == 3 } f(x) = 1 { x } f(x) = 2 { x }']

@@ -97,7 +97,7 @@ pub fn by_name<'i>(template: Line, leaves: &[Leaf], influences: &[Influence<'i>]
 
 /// Where some line has the value. `influences` has the strongest first.
 pub fn by_text<'i, 'n>(leaves: &[Leaf<'n>], influences: &[Influence<'i>]) -> Option<(&'i File, Position)> {
-    let searches: [fn(&Leaf<'n>, &[Line]) -> Option<Line>; 3] = [Leaf::under_key, Leaf::under_any_key, Leaf::in_part];
+    let searches = [Leaf::under_key, Leaf::under_any_key, Leaf::in_part];
     searches.iter().find_map(|search| {
         influences
             .iter()

@@ -18,11 +18,12 @@ This page is made from the program's `--help`. A variable that is empty counts a
 #[test]
 fn the_page_is_made_from_the_help() {
     let flag = Regex::new(r"(?m)^ +((?:-\w, )?--\S+(?: <\S+>)?)\s+(\S.*)").unwrap();
+    let continuation = Regex::new(r"\n {10,}").unwrap();
     let variable = Regex::new(r" ?\[env: (\w+)=\]").unwrap();
     let (mut page, mut of_check) = (INTRODUCTION.to_owned(), String::new());
     for command in ["check", "upgrade", "render", "snapshot", "serve"] {
         let help = Folder::with::<&str>(&[]).run(&format!("{command} -h"), "").out;
-        let help = Regex::new(r"\n {10,}").unwrap().replace_all(&help, " ").into_owned();
+        let help = continuation.replace_all(&help, " ").into_owned();
         let about = help.lines().next().unwrap();
         write!(page, "\n## {command}\n\n{about}.\n\n| Flag | Meaning | Variable |\n|---|---|---|\n").unwrap();
         for (_, [name, meaning]) in flag.captures_iter(&help).map(|found| found.extract()) {

@@ -153,10 +153,10 @@ fn a_file_that_was_found_runs_nothing_and_stays_in_its_repository() {
 
 #[test]
 fn the_file_can_hold_every_flag() {
+    let flag = regex::Regex::new(r"(?m)^ {2,6}(?:-\w, )?--([\w-]+)").unwrap();
     let folder = Folder::with(&[("f", valid())]);
     for command in ["check", "upgrade"] {
         let help = folder.run(&format!("{command} -h"), "").out;
-        let flag = regex::Regex::new(r"(?m)^ {2,6}(?:-\w, )?--([\w-]+)").unwrap();
         let names: Vec<_> = flag.captures_iter(&help).map(|found| found.get(1).unwrap().as_str()).collect();
         assert!(names.len() > 30, "{help}");
         for name in names.into_iter().filter(|name| !["config", "no-config", "help"].contains(name)) {

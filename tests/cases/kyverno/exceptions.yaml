@@ -58,8 +58,8 @@ cases:
         metadata: {name: kyverno-admission-controller, namespace: policies}
         spec: {template: {spec: {containers: [{name: kyverno, args: $each}]}}}
     errors: [data.mode Forbidden]
-    unconfirmed: the controller was run with one set of flags
+    unconfirmed: it needs Kyverno with these flags
   - name: or let it
     each: [[--enablePolicyException=true, --exceptionNamespace=*], [--enablePolicyException, --exceptionNamespace=default]]
     state: *controller
-    unconfirmed: the controller was run with one set of flags
+    unconfirmed: it needs Kyverno with these flags

@@ -128,7 +128,7 @@ cases:
         metadata: {name: vpol-modes-binding}
         spec: {policyName: vpol-modes, validationActions: [Deny]}
     errors: [data.mode Invalid]
-    unconfirmed: the controller was run without generation
+    unconfirmed: it needs Kyverno with generation on
 ---
 unconfirmed: it needs Kyverno
 options: {admission: true, stateIsComplete: true}

@@ -121,9 +121,7 @@ impl<'r> Lookups<'r> {
         }
         match self.cluster().get(key) {
             Some(stored) if is_foreseen || !stored.is_trimmed => self.value_of(resource, stored, meter),
-            None if is_foreseen && self.cluster().is_sure_to_lack_key(key) => {
-                Err(Failure::Error(format!("the {} that it looks up does not exist", resource.kind).into()))
-            }
+            None if is_foreseen && self.cluster().is_sure_to_lack_key(key) => Ok(Value::Null),
             _ => Err(NOT_IN_THE_STATE),
         }
     }

@@ -7,7 +7,7 @@ const IMAGE: Type = Type::Opaque(IMAGE_NAME);
 const MALFORMED: Failure = Failure::error("an image reference is malformed");
 const DOCKER_HUB: &str = "index.docker.io";
 
-/// It has a tag or a digest, and never both.
+/// It has a tag, a digest or both.
 struct Image<'a> {
     registry: &'a str,
     path: &'a str,
@@ -34,7 +34,9 @@ pub fn overloads() -> Vec<Overload> {
         part("repository", |Image { registry, path, .. }| {
             if registry == DOCKER_HUB && !path.contains('/') { format!("library/{path}") } else { path.into() }
         }),
-        part("identifier", |image| [image.tag, image.digest].concat()),
+        part("identifier", |Image { tag, digest, .. }| {
+            [tag, digest].join(if tag.is_empty() || digest.is_empty() { "" } else { "@" })
+        }),
         part("tag", |image| image.tag.into()),
         part("digest", |image| image.digest.into()),
     ]
@@ -49,7 +51,9 @@ impl<'a> Image<'a> {
         let Some((name, digest)) = text.split_once('@') else { return Self::tagged(text) };
         let hash = digest.strip_prefix("sha256:")?;
         let is_hash = hash.len() == 64 && hash.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));
-        Some(Self { tag: "", digest, ..Self::tagged(name).filter(|_| is_hash)? })
+        let image = Self::tagged(name).filter(|_| is_hash)?;
+        let has_tag = name.rsplit('/').next().is_some_and(|last| last.contains(':'));
+        Some(Self { tag: if has_tag { image.tag } else { "" }, digest, ..image })
     }
 
     fn tagged(text: &'a str) -> Option<Self> {
@@ -65,6 +69,7 @@ impl<'a> Image<'a> {
         };
         let port = registry.rsplit_once(':').map_or("", |(_, port)| port);
         let is_well_formed = is_made_of(tag, 128, b"_-.")
+            && path.len() > 1
             && is_made_of(path, 255, b"_-./")
             && !path.contains(char::is_uppercase)
             && is_made_of(registry, usize::MAX, b"-._~!$&'()*+,;=:[]<>\"")

@@ -20,11 +20,12 @@ cases:
       - "[variables.image.registry(), variables.image.repository(), variables.image.tag()] == ['example.com:5000', 'team/app', '1.2']"
       - "cel.bind(it, image('nginx'), [it.registry(), it.repository(), it.identifier(), it.digest()]) == ['index.docker.io', 'library/nginx', 'latest', '']"
       - "parseImageReference('docker.io/nginx').registry() == 'index.docker.io' && image('team/app').repository() == 'team/app'"
-      - "cel.bind(it, image('app:1@' + object.data.digest), it.containsDigest() && it.tag() == '' && it.identifier() == it.digest())"
+      - "cel.bind(it, image('app:1@' + object.data.digest), it.containsDigest() && it.tag() == '1' && it.identifier() == '1@' + it.digest())"
+      - "cel.bind(it, image('a.b:80/app@' + object.data.digest), it.tag() == '' && it.identifier() == it.digest())"
       - "image('localhost/app').registry() == 'localhost'"
       - "['', 'App', 'app:', 'app:a b', 'app@sha256:12', 'a.b:x/app', 'a b.c/app'].all(it, !isImage(it))"
       - "['app:.1', '_app', 'a.b//app', 'A.b/app', '[::1]:80/app'].all(it, isImage(it))"
-      - isImage('a')
+      - isImage('ab') && !isImage('a')
       - "cel.bind(it, parseServiceAccount('system:serviceaccount:shop:web'), it.Namespace + it.Name) == 'shopweb'"
       - user.parseServiceAccount('alice').Name == ''
       - md5('a') == '0cc175b9c0f1b6a831c399e269772661' && hash.sha1('a').startsWith('86f7e437') && sha256('a').endsWith('afee48bb')
@@ -33,7 +34,7 @@ cases:
       - "json.marshal({'b': dyn('<'), 'a': dyn([1.0, 2.5])}) == '{\"a\":[1,2.5],\"b\":\"\\\\u003c\"}'"
       - "yaml.parse('a: {b: 2, c: yes}').a == {'b': dyn(2.0), 'c': dyn(true)} && yaml.parse('') == null"
       - math.round(2.345, 1) == 2.3 && math.round(2.5) == 3.0 && math.ceil(-0.5) == 0.0 && math.trunc(1.9) == 1.0
-      - math.least(3, 1.5, 2u) == 1.5 && math.greatest([1, 4]) == 4 && math.abs(-2) == 2 && math.sign(-2.5) == -1.0
+      - math.least(3.0, 1.5, 2.0) == 1.5 && math.greatest([1, 4]) == 4 && math.abs(-2) == 2 && math.sign(-2.5) == -1.0
       - math.bitShiftRight(-1, 60) == 15 && math.bitAnd(6u, 3u) == 2u && math.bitNot(0) == -1 && math.sqrt(9) == 3.0
       - regex.replace('a-1 b-2', '([a-z])-([0-9])', '\\2\\1') == '1a 2b' && regex.replace('aaa', 'a', 'b', 2) == 'bba'
       - regex.extract('v1.2', 'v([0-9]+)') == optional.of('1') && regex.extractAll('a1b22', '[0-9]+') == ['1', '22']

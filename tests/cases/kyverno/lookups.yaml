@@ -31,15 +31,16 @@ cases:
       - resource.get('v1', 'namespaces', '', 'shop').metadata.labels.tier == 'gold'
       - resource.Get(resource.ToGVR('v1', 'ConfigMap'), 'shop', 'other').kind == 'ConfigMap'
       - resource.Get('v1', 'secrets', 'shop', 'login').type == 'Opaque'
-      - resource.List('v1', 'configmaps', 'shop').items.map(it, it.metadata.name) == ['accounts', 'other']
-      - "resource.List('v1', 'configmaps', '', {'list': 'allowed'}).items.map(it, it.metadata.namespace) == ['default', 'shop']"
+      - dyn(resource.List('v1', 'configmaps', 'shop').items).map(it, it.metadata.name) == ['accounts', 'other']
+      - "dyn(resource.List('v1', 'configmaps', '', {'list': 'allowed'}).items).map(it, it.metadata.namespace) == ['default', 'shop']"
       - resource.list(resource.toGVR('apps/v1', 'Deployment'), 'shop').items == []
-      - "!resource.List('v1', 'serviceaccounts', 'shop').items.exists(it, it.metadata.name == 'web')"
+      - "!dyn(resource.List('v1', 'serviceaccounts', 'shop').items).exists(it, it.metadata.name == 'web')"
+      - dyn(resource.Get('v1', 'configmaps', 'shop', 'absent')) == null
   - name: it gives no answer
     policy: {spec: {validations: [{expression: $each}]}}
     errors: [" Forbidden: gives no answer"]
     each:
-      - dyn(resource.Get('v1', 'configmaps', 'shop', 'absent')) == null
+      - resource.Get('v1', 'configmaps', 'shop', 'absent').kind != ''
       - resource.Get('v1', 'configmaps', '', 'other').kind != ''
       - resource.Get('v1', 'namespaces', 'shop', 'shop').kind != ''
   - name: a namespaced policy looks in its own namespace

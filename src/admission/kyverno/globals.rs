@@ -11,6 +11,8 @@ use crate::{
 
 static NOTHING_ALLOWED: LazyLock<Node> =
     LazyLock::new(|| Node::from(&serde_json::json!({"allowedImages": [], "allowedValues": []})).into_owned());
+/// What the API server's policies see as null: the old object of a create, and the object of a delete.
+static NO_OBJECT: LazyLock<Node> = LazyLock::new(|| Node::from(&serde_json::json!({})).into_owned());
 
 pub struct KyvernoGlobals<'r> {
     pub lookups: Lookups<'r>,
@@ -33,6 +35,8 @@ impl<'r> KyvernoGlobals<'r> {
 impl EngineGlobals for KyvernoGlobals<'_> {
     fn get<'a>(&'a self, name: &str) -> Option<&'a Node<'a>> {
         match name {
+            "oldObject" if self.lookups.request.is_create() => Some(&NO_OBJECT),
+            "object" if self.lookups.request.is_delete => Some(&NO_OBJECT),
             "object" => self.last_patched(),
             "exceptions" => Some(self.allowed.as_ref().unwrap_or(&NOTHING_ALLOWED)),
             _ => None,

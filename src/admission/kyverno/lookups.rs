@@ -27,7 +27,7 @@ const UNKNOWN_KIND: Failure = Failure::Unsupported("it looks up a kind that is n
 const STEPS_PER_OBJECT: usize = 16;
 
 pub struct Lookups<'r> {
-    request: AdmissionRequest<'r>,
+    pub request: AdmissionRequest<'r>,
     call: PolicyCall<'r>,
     /// A snapshot keeps what a policy looks up, but not what its exceptions do.
     is_for_exceptions: bool,

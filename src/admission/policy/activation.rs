@@ -204,7 +204,12 @@ impl<'a> Globals<'a> for Activation<'a, '_> {
         }
         if let Some(engine) = self.engine {
             if matches!(name, "object" | "oldObject") && ptr::addr_eq(holder, self.input.attributes()) {
-                return Budget::new(self.input.request.target()).spend(|meter| self.get(name, meter)).map(Some);
+                let request = &self.input.request;
+                let is_absent = if name == "object" { request.is_delete } else { request.is_create() };
+                if is_absent {
+                    return Ok(Some(Value::Null));
+                }
+                return Budget::new(request.target()).spend(|meter| self.get(name, meter)).map(Some);
             }
             engine.check_absence(holder, name)?;
         }

@@ -76,8 +76,8 @@ cases:
     errors: [data.mode Forbidden]
   - name: and nowhere else
     policy: {kind: NamespacedValidatingPolicy, metadata: {namespace: default}}
-  - name: a create has no old object
-    policy: {spec: {validations: [{expression: "oldObject == null && request.oldObject == null && request.operation == 'CREATE'"}]}}
+  - name: the old object of a create is empty, and null only in the request
+    policy: {spec: {validations: [{expression: "oldObject != null && oldObject == {} && request.oldObject == null && request.operation == 'CREATE'"}]}}
     warnings: []
   - name: an update is compared with the old object
     old: {data: {mode: slow}}

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::{
     application_set::{LOCAL_NAME, LOCAL_SERVER},
     directory,
+    exclusions::Exclusions,
     helm::{self, ValuePlaces},
     kustomize,
     project::Project,
@@ -20,6 +21,7 @@ use crate::{
     cluster::ObjectKey,
     field::{ErrorType, FieldError, Path::Root, Warning},
     repository::{
+        annotations::words,
         delivery::{Checkout, Context, Delivery, Deployer, Lookup, RegisteredCluster, service_account},
         render::{Built, Chart, ChartReference, Manifest, Role, Unbuilt, kustomization::Kustomization},
         yaml::{self, items, json_of, text, text_or, texts},
@@ -34,7 +36,9 @@ pub fn application(context: &Context, deployer: &Deployer) -> Delivery {
     };
     let sources: Vec<_> = sources.into_iter().map(|(fields, at)| AppSource { context, deployer, fields, at }).collect();
     let (cluster, mut errors) = (destination(context, &spec["destination"]), Vec::new());
-    let tool = Arc::new(tool(context, deployer, project(context, deployer, (&sources, &cluster), &mut errors)));
+    errors.extend(fault_of_destination(&spec["destination"]));
+    let project = project(context, deployer, (&sources, &cluster), &mut errors);
+    let tool = Arc::new(tool(context, deployer, (project, &cluster), &mut errors));
     let mut delivery = Delivery { errors, ..deployer.delivery(tool.clone()) };
     if cluster.server != LOCAL_SERVER {
         delivery.destination = if cluster.name.is_empty() { cluster.server } else { cluster.name };
@@ -69,6 +73,15 @@ fn destination(context: &Context, destination: &Value) -> RegisteredCluster {
     found.unwrap_or_else(|| RegisteredCluster { name: name.into(), server: server.into(), ..Default::default() })
 }
 
+fn fault_of_destination(destination: &Value) -> Option<FieldError> {
+    let (error_type, why) = match ["name", "server"].map(|key| text(&destination[key]).is_empty()) {
+        [true, true] => (ErrorType::Required, "it names no cluster; give a name or a server"),
+        [false, false] => (ErrorType::Invalid, "it has both a name and a server; keep one"),
+        _ => return None,
+    };
+    Some(FieldError::new(error_type, why, None).at(Root("spec.destination")))
+}
+
 fn project(
     context: &Context,
     deployer: &Deployer,
@@ -99,16 +112,39 @@ fn project(
     errors.is_empty().then_some(project)
 }
 
-fn tool(context: &Context, deployer: &Deployer, project: Option<Project>) -> SyncTool {
+/// The account that a sync impersonates, if it does.
+fn account<'p>(context: &Context, deployer: &Deployer, project: &'p Project) -> Result<Option<&'p str>, FieldError> {
+    let says = |key, value| setting(context, deployer, key).is_some_and(|it| it == value);
+    let namespace = text(&deployer.spec()["destination"]["namespace"]);
+    match project.service_account(namespace) {
+        _ if !says("application.sync.impersonation.enabled", "true") => Ok(None),
+        None if !project.cluster.server.is_empty() && !says("application.sync.impersonation.enforced", "false") => {
+            let why = format!(
+                "a sync impersonates, and the project {} has no account for {namespace:?}; add one to its destinationServiceAccounts",
+                project.name
+            );
+            Err(FieldError::new(ErrorType::Forbidden, why, None).at(Root("spec.destination")))
+        }
+        account => Ok(account),
+    }
+}
+
+fn tool(
+    context: &Context,
+    deployer: &Deployer,
+    (project, cluster): (Option<Project>, &RegisteredCluster),
+    errors: &mut Vec<FieldError>,
+) -> SyncTool {
     let (spec, namespace) = (deployer.spec(), text(&deployer.spec()["destination"]["namespace"]));
     let (policy, automated) = (&spec["syncPolicy"], &spec["syncPolicy"]["automated"]);
-    let impersonates =
-        |_: &&str| setting(context, deployer, "application.sync.impersonation.enabled").is_some_and(|it| it == "true");
-    let account = project.as_ref().and_then(|project| project.service_account(namespace)).filter(impersonates);
+    let account = project.as_ref().map_or(Ok(None), |project| account(context, deployer, project));
+    let account = account.map_err(|error| errors.push(error)).unwrap_or_default();
     let (account_namespace, account_name) = match account {
         Some(account) => account.split_once(':').unwrap_or((namespace, account)),
         None => (deployer.namespace(), "argocd-application-controller"),
     };
+    let compares_with =
+        |option| words(deployer.manifest.object(), "argocd.argoproj.io/compare-options").any(|it| it == option);
     let mut finalizers = texts(&deployer.object["metadata"]["finalizers"]);
     SyncTool {
         name: deployer.name().to_owned(),
@@ -120,6 +156,10 @@ fn tool(context: &Context, deployer: &Deployer, project: Option<Project>) -> Syn
         allows_empty: automated["allowEmpty"] == true,
         cascades: finalizers.any(|finalizer| finalizer.starts_with("resources-finalizer.argocd.argoproj.io")),
         manages_namespace: policy["managedNamespaceMetadata"].is_object(),
+        compares_on_server: !compares_with("ServerSideDiff=false")
+            && (compares_with("ServerSideDiff=true")
+                || texts(&policy["syncOptions"]).any(|it| it == "ServerSideApply=true")),
+        exclusions: Exclusions::of(context, deployer, &cluster.server),
         project,
     }
 }
@@ -132,8 +172,9 @@ fn build(sources: Vec<AppSource>, delivery: &mut Delivery) -> Built {
         let wanted = values.find_map(|path| path.strip_prefix('$')?.strip_prefix(name)?.strip_prefix('/'));
         references.insert(name.to_owned(), source.checkout(&source.fields, wanted.unwrap_or_default(), delivery));
     }
-    let is_only_for_values =
-        |it: &AppSource| it.fields["ref"].is_string() && it.fields["path"].is_null() && it.fields["chart"].is_null();
+    let is_only_for_values = |it: &AppSource| {
+        it.fields["ref"].is_string() && ["path", "chart"].iter().all(|field| text(&it.fields[field]).is_empty())
+    };
     let built = sources.into_iter().filter(|source| !is_only_for_values(source)).map(|source| {
         let at = source.at.clone();
         build_source(source, &references, delivery).map_err(|unbuilt| unbuilt.at(at.at()))
@@ -149,6 +190,11 @@ fn build_source(
     let (renderer, url) = (source.context.surroundings.renderer, text(&source.fields["repoURL"]));
     if url.is_empty() {
         return Err(Unbuilt::not_rendered("it names no repository; a hydrated source is not followed"));
+    }
+    match ["path", "chart", "targetRevision"].map(|field| text(&source.fields[field]).is_empty()) {
+        [true, true, _] => return Err(Unbuilt::fails("a source needs a path or a chart; the root is the path `.`")),
+        [_, false, true] => return Err(Unbuilt::fails("a chart needs a targetRevision; the latest is `*`")),
+        _ => {}
     }
     if source.fields["chart"].is_string() || url.starts_with("oci://") {
         let url = if url.contains("://") { url.to_owned() } else { format!("oci://{url}") };

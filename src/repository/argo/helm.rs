@@ -1,6 +1,6 @@
 //! A source that is a chart. Argo CD runs `helm template`, and applies the result as it does any manifests.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use globset::GlobBuilder;
 
@@ -12,6 +12,7 @@ use crate::repository::{
     yaml::{items, text, text_or, texts},
 };
 
+const WILDCARDS: [char; 3] = ['*', '?', '['];
 const SWITCHES: [(&str, &str); 3] = [
     ("skipCrds", "--include-crds=false"),
     ("skipTests", "--skip-tests"),
@@ -33,13 +34,22 @@ pub fn render(source: &AppSource, chart: Chart, places: &ValuePlaces, trace: &mu
         (text_or(&options["releaseName"], source.deployer.name()), text_or(&options["namespace"], destination));
     let mut request = HelmRequest::new(chart, name, namespace, context.capabilities);
     request.is_connected = false;
+    let mut found = Vec::new();
     for (index, written) in texts(&options["valueFiles"]).enumerate() {
         let at = |unbuilt: Unbuilt| unbuilt.at(source.at.at().field("helm").field("valueFiles").index(index));
         let files = places.find(source, &request.chart, written).map_err(at)?;
         if files.is_empty() && options["ignoreMissingValueFiles"] != true {
             return Err(at(Unbuilt::fails(format!("the values {written} do not exist; mend the path"))));
         }
-        files.iter().for_each(|file| request.add_values(file, trace));
+        found.extend(files.into_iter().map(|file| (file, written.contains(WILDCARDS))));
+    }
+    // A file counts once: where it is first named, or else where a pattern first matches it.
+    let named: HashSet<_> = found.iter().filter(|(_, is_match)| !is_match).map(|(file, _)| &file.name).collect();
+    let mut seen = HashSet::new();
+    for (file, is_match) in &found {
+        if !(*is_match && named.contains(&file.name)) && seen.insert((&file.name, file.blob.digest())) {
+            request.add_values(file, trace);
+        }
     }
     match options["values"].as_str() {
         Some(values) if options["valuesObject"].is_null() => request.values.push(Blob::new(values)),
@@ -72,7 +82,7 @@ pub fn render(source: &AppSource, chart: Chart, places: &ValuePlaces, trace: &mu
 }
 
 impl ValuePlaces<'_> {
-    /// The files that a path or a glob names, in the order of their paths.
+    /// The files that a path or a glob names, in the order of their paths, and a folder's own files first.
     fn find(&self, source: &AppSource, chart: &Chart, written: &str) -> Built<Vec<File>> {
         if written.contains("://") {
             return Err(Unbuilt::not_rendered("values that a URL names are not fetched; put them in the repository"));
@@ -95,15 +105,17 @@ impl ValuePlaces<'_> {
                         .collect());
                 }
             };
-        let Some(first_wildcard) = relative.find(['*', '?', '[']) else {
+        let Some(first_wildcard) = relative.find(WILDCARDS) else {
             return Ok(checkout.tree.find(folder, &relative).into_iter().collect());
         };
         let (fixed, glob) = relative.split_at(relative[..first_wildcard].rfind('/').map_or(0, |slash| slash + 1));
         let glob =
             GlobBuilder::new(glob).literal_separator(true).build().map_err(|why| Unbuilt::fails(why.to_string()))?;
         let listed = checkout.tree.folder(folder, fixed).and_then(|start| checkout.tree.list(&start, false).ok());
-        let (glob, files) = (glob.compile_matcher(), listed.into_iter().flat_map(|listing| listing.files));
+        let (glob, mut files) = (glob.compile_matcher(), listed.map(|listing| listing.files).unwrap_or_default());
+        files.sort_by(|(a, _), (b, _)| path::parent(a).split('/').cmp(path::parent(b).split('/')).then(a.cmp(b)));
         Ok(files
+            .into_iter()
             .filter(|(below, _)| glob.is_match(below))
             .filter_map(|(_, real)| checkout.tree.read(&real).ok())
             .collect())

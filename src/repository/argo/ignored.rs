@@ -1,15 +1,17 @@
-//! Under `RespectIgnoreDifferences`, the fields that an Application ignores keep their live values.
+//! The fields that an Application ignores when it compares. Under `RespectIgnoreDifferences` they keep their live values.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::source::matches;
 use crate::{
     manifest::{Entry, Node, Value},
     repository::{
         render::Manifest,
-        yaml::{text, text_or, texts},
+        yaml::{self, text, text_or, texts},
     },
 };
+
+const OWN_RULE: &str = "argocd.argoproj.io/ignore-differences";
 
 /// The manifest with the old object's values, if any rule is for it.
 pub fn with_old_values<'a>(rules: &[Json], manifest: &Manifest, old: &Node<'a>) -> Option<Node<'a>> {
@@ -19,8 +21,10 @@ pub fn with_old_values<'a>(rules: &[Json], manifest: &Manifest, old: &Node<'a>) 
             && text_or(&rule["name"], manifest.name()) == manifest.name()
             && text_or(&rule["namespace"], manifest.namespace()) == manifest.namespace()
     };
+    let own = Some(manifest.object().metadata_entry("annotations", OWN_RULE)).filter(|text| !text.is_empty());
+    let own = own.and_then(|text| Some(json!({"jsonPointers": yaml::to_json(text).ok()?["jsonPointers"]})));
     let mut object = None;
-    for rule in rules.iter().filter(is_for_it) {
+    for rule in rules.iter().filter(is_for_it).chain(&own) {
         let pointers = texts(&rule["jsonPointers"]).map(|pointer| {
             pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~")).collect::<Vec<_>>()
         });

@@ -3,6 +3,7 @@
 mod application;
 mod application_set;
 mod directory;
+mod exclusions;
 mod generation;
 mod helm;
 mod ignored;

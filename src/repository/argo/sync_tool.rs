@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{ignored, project::Project};
+use super::{exclusions::Exclusions, ignored, project::Project};
 use crate::{
     admission::User,
     engine::{Action, Document, Method, Sender, Step},
     field::{ErrorType, FieldError, Path::Root, Warning},
-    manifest::FieldValidation,
+    manifest::{FieldValidation, Node, sorted},
     repository::{
         annotations::{ARGO_HOOKS, HELM_HOOKS, has_sync_option, is_kept_by_helm, words},
         delivery::{Circumstances, Owner, Stage, Tool},
@@ -35,11 +35,17 @@ pub struct SyncTool {
     /// It has the finalizer that deletes its objects.
     pub cascades: bool,
     pub manages_namespace: bool,
+    pub compares_on_server: bool,
+    pub exclusions: Exclusions,
 }
 
 impl SyncTool {
     pub fn has(&self, option: &str) -> bool {
         self.options.iter().any(|own| own == option)
+    }
+
+    fn either_has(&self, manifest: &Manifest, option: &str) -> bool {
+        self.has(option) || has_sync_option(manifest.object(), option)
     }
 
     /// An object's own annotation comes before the Application's option.
@@ -66,30 +72,54 @@ impl SyncTool {
         }
     }
 
+    /// The comparison is a dry run of a server-side apply, and no sync starts while that fails.
+    fn is_compared_by_server(&self, manifest: &Manifest, known: &Circumstances) -> bool {
+        self.compares_on_server && known.exists && !self.is_hook(manifest)
+    }
+
+    /// Whether a sync passes over the objects that it finds unchanged, or does not start at all.
+    fn spares_unchanged(&self, known: &Circumstances) -> bool {
+        known.is_in_sync || self.has("ApplyOutOfSyncOnly=true")
+    }
+
     fn sender(&self, manifest: &Manifest, known: &Circumstances) -> Sender<'_> {
         let is_server_side = self.is_on(manifest, "ServerSideApply", false) || manifest.role == Role::CreatedNamespace;
-        // Under this option the comparison is a dry run on the server, and no sync starts while that fails.
-        let is_compared_by_server = self.has("ServerSideApply=true") && is_server_side && known.exists;
-        let method = match self.is_on(manifest, "Replace", false) {
-            true if !is_compared_by_server => Method::Replace,
-            _ if is_server_side => Method::ServerSideApply,
+        let is_compared = self.is_compared_by_server(manifest, known);
+        // These two count on the live object too.
+        let [is_marked_to_replace, is_forced] = ["Replace=true", "Force=true"].map(|option| {
+            known.old_object().into_iter().chain([manifest.object()]).any(|object| has_sync_option(object, option))
+        });
+        let is_spared = known.is_unchanged && self.spares_unchanged(known);
+        let method = match self.has("Replace=true") || is_marked_to_replace {
+            true if !is_compared && !is_spared => Method::Replace,
+            _ if is_server_side || is_compared => Method::ServerSideApply,
             _ => Method::ClientSideApply,
         };
+        let may_delete = match method {
+            Method::Replace => !manifest.is_definition() && !manifest.is("", "Namespace"),
+            other => other != Method::ServerSideApply,
+        };
         let validation =
-            if self.is_on(manifest, "Validate", true) { FieldValidation::Warn } else { FieldValidation::Ignore };
+            if self.either_has(manifest, "Validate=false") { FieldValidation::Ignore } else { FieldValidation::Warn };
         Sender {
             is_authorized: self.is_authorized,
             forces_conflicts: true,
             generates_name: self.is_hook(manifest),
-            recreates_if_refused: has_sync_option(manifest.object(), "Force=true") && !is_compared_by_server,
+            recreates_if_refused: is_forced && may_delete,
             ..Sender::new(&self.user, method, validation, "argocd-controller")
         }
     }
 
     fn objections(&self, manifest: &Manifest, known: &Circumstances) -> Vec<FieldError> {
-        let project = self.project.as_ref().filter(|_| manifest.role == Role::Ordinary).zip(known.is_namespaced);
+        // A namespace that is only to be created is not sent if it exists.
+        let is_sent = manifest.role == Role::Ordinary || self.manages_namespace || known.is_known_absent;
+        let project = self.project.as_ref().filter(|_| is_sent).zip(known.is_namespaced);
         let mut errors =
             Vec::from_iter(project.and_then(|(it, is_namespaced)| it.refusal_of_object(manifest, is_namespaced)));
+        if known.is_namespaced == Some(true) && manifest.namespace().is_empty() && !self.is_hook(manifest) {
+            let why = "Argo CD has no default namespace; give one here, or in the Application's destination";
+            errors.push(FieldError::new(ErrorType::Required, why, None).at(Root("metadata.namespace")));
+        }
         if let Owner::Application(other) = &known.owner
             && *other != self.name
             && self.has("FailOnSharedResource=true")
@@ -98,6 +128,25 @@ impl SyncTool {
             errors.push(FieldError::new(ErrorType::Duplicate, why, None).at(Root("metadata.name")));
         }
         errors
+    }
+
+    fn why_not_deployed(&self, manifest: &Manifest, known: &Circumstances) -> Option<&'static str> {
+        let is_overlooked = || {
+            self.spares_unchanged(known)
+                && !self.is_compared_by_server(manifest, known)
+                && known.old_object().is_some_and(|old| self.overlooks_change(manifest, old))
+        };
+        if known.is_unchanged {
+            None
+        } else if self.exclusions.has(manifest) {
+            Some("the settings of Argo CD exclude its kind, so it is never sent")
+        } else if self.is_hook(manifest) {
+            known.is_in_sync.then_some(
+                "only hooks have changed, so the Application stays in sync, and this runs with its next change",
+            )
+        } else {
+            is_overlooked().then_some("only ignored fields have changed, so it counts as in sync and is not sent now")
+        }
     }
 }
 
@@ -108,10 +157,10 @@ impl Tool for SyncTool {
         if self.phase(manifest).is_none() || (is_plain_namespace && known.exists) {
             return Step { action: Action::NotSent, ..step };
         }
-        if self.is_hook(manifest) && known.is_in_sync && !known.is_unchanged {
-            let why = "only hooks have changed, so the Application stays in sync, and this runs with its next change";
-            let warning = Warning::new("change-not-deployed", why, None).at(Root("metadata.name"));
-            return Step { action: Action::NotSent, warnings: vec![warning], ..step };
+        let why = self.why_not_deployed(manifest, known);
+        if why.is_some() || self.exclusions.has(manifest) {
+            let warning = why.map(|why| Warning::new("change-not-deployed", why, None).at(Root("metadata.name")));
+            return Step { action: Action::NotSent, warnings: warning.into_iter().collect(), ..step };
         }
         if self.is_hook(manifest) && !manifest.is_definition() {
             step.action = Action::Create;
@@ -134,7 +183,7 @@ impl Tool for SyncTool {
 
     /// Every object is tried in a dry run before any is sent, but for these.
     fn needs_kind_at(&self, manifest: &Manifest, is_defined_beside: bool) -> Stage {
-        match is_defined_beside || self.is_on(manifest, "SkipDryRunOnMissingResource", false) {
+        match is_defined_beside || self.either_has(manifest, "SkipDryRunOnMissingResource=true") {
             true => self.stage(manifest),
             false => Stage::start_of(DRY_RUN),
         }
@@ -145,11 +194,20 @@ impl Tool for SyncTool {
             || words(manifest.object(), HELM_HOOKS.hook).any(|event| event != "crd-install")
     }
 
+    fn overlooks_change(&self, manifest: &Manifest, old: &Node) -> bool {
+        ignored::with_old_values(&self.ignored_differences, manifest, old).is_some_and(|it| sorted::equal(&it, old))
+    }
+
+    fn prunes_last(&self, manifest: &Manifest) -> bool {
+        self.either_has(manifest, "PruneLast=true")
+    }
+
     fn prunes(&self, manifest: &Manifest) -> bool {
         // Argo CD puts no mark of its own on a definition, so it does not know one again.
         let is_kept = has_sync_option(manifest.object(), "Prune=confirm")
             || self.has("Prune=confirm")
-            || manifest.is_definition();
+            || manifest.is_definition()
+            || self.exclusions.has(manifest);
         self.prunes
             && manifest.role == Role::Ordinary
             && !self.is_hook(manifest)

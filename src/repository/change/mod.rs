@@ -3,6 +3,7 @@
 mod history;
 mod holdings;
 mod kinds;
+mod leftovers;
 mod order;
 mod planning;
 mod removals;

@@ -5,7 +5,7 @@ use std::{collections::HashSet, sync::Arc};
 use super::{
     history::{History, Past, judge_apart},
     holdings::{Holding, Sides},
-    kinds,
+    kinds, leftovers,
     order::Order,
     removals::Removals,
     steps::{Shipment, Subject},
@@ -65,6 +65,7 @@ impl<'a> TargetPlan<'a> {
                 Order::of(sides, group).refuse_deadlocks(&subjects[start..], &mut steps[start..]);
             }
         }
+        leftovers::refuse_held_node_ports(sides, removals, &subjects, &mut steps);
         let is_sent = |step: &Step| !matches!(step.action, Action::NotSent);
         let sent = subjects.iter().zip(&steps).filter(|(_, step)| is_sent(step)).map(|(it, _)| it.holding).collect();
         let base = remaining(
@@ -159,12 +160,14 @@ fn faults_of_deployers<'a>(sides: &Sides<'a>, removals: &Removals<'a>) -> Vec<De
         index,
         error: FieldError::new(ErrorType::Forbidden, why, None).at(Root("spec.syncPolicy")),
     };
-    let of_order = sides.target.groups.iter().filter(|group| !group.name.is_empty()).flat_map(|group| {
-        Order::of(sides, group).faults_of_dependencies().into_iter().map(|(index, error)| DeployerFault {
-            group,
-            index,
-            error,
-        })
-    });
-    removals.objections.iter().map(objection).chain(of_order).collect()
+    let mut faults: Vec<_> = removals.objections.iter().map(objection).collect();
+    for &group in sides.target.groups.iter().filter(|group| !group.name.is_empty()) {
+        let of_health =
+            group.deliveries.iter().enumerate().filter(|(_, it)| !it.is_suspended).flat_map(|(index, it)| {
+                leftovers::faults_of_health_checks(sides, removals, it).into_iter().map(move |error| (index, error))
+            });
+        let all = Order::of(sides, group).faults_of_dependencies().into_iter().chain(of_health);
+        faults.extend(all.map(|(index, error)| DeployerFault { group, index, error }));
+    }
+    faults
 }

@@ -52,17 +52,26 @@ impl<'a> Shipment<'a, '_> {
         let (scopes, tool) = (&self.sides.scopes, &delivery.tool);
         let before = self.sides.base.delivery(&group.key, &delivery.key);
         let resources = |it: &Delivery| it.manifests().iter().filter(|manifest| !tool.is_hook(manifest)).count();
+        let is_as_before = |(it, memory): &(Holding, Memory)| {
+            let old = memory.old.as_ref().and_then(|old| old.object());
+            memory.is_unchanged
+                || tool.is_hook(it.manifest)
+                || old.is_some_and(|old| tool.overlooks_change(it.manifest, old))
+        };
         let is_in_sync = before
             .is_some_and(|before| before.objects.is_ok() && resources(before) == resources(delivery))
-            && self.objects.iter().all(|(it, memory)| memory.is_unchanged || tool.is_hook(it.manifest));
+            && self.objects.iter().all(is_as_before);
         let is_installed = self.is_installed(delivery, before);
         let absent = self
             .objects
             .iter()
             .filter(|(_, memory)| !memory.exists)
             .filter_map(|(it, _)| Some((it, scopes.identity(it)?)));
-        let new_roles: Vec<_> =
-            absent.clone().map(|(_, (_, key))| key).filter(|key| key.kind.ends_with("Role")).collect();
+        let newcomers: Vec<_> = absent
+            .clone()
+            .map(|(_, (_, key))| key)
+            .filter(|key| ["Role", "ServiceAccount"].contains(&key.kind))
+            .collect();
         let needed = LazyCell::new(|| {
             let is_only_here =
                 |identity| self.sides.head.anywhere(identity).all(|it| std::ptr::eq(it.delivery, *delivery));
@@ -78,19 +87,21 @@ impl<'a> Shipment<'a, '_> {
         let step = |(holding, memory): &(Holding<'a>, Memory<'a>)| {
             let (manifest, &Memory { was_there, is_unchanged, exists, .. }) = (holding.manifest, memory);
             let is_namespaced = scopes.is_namespaced(manifest);
+            let is_known_absent = !exists && self.sides.target.engine.knows_all(manifest.group(), manifest.kind());
             let send = |old| {
-                let (owner, new_roles) = (memory.owner.clone(), &new_roles);
+                let (owner, newcomers) = (memory.owner.clone(), &newcomers);
                 tool.step(
                     manifest,
                     &Circumstances {
                         old,
                         exists,
+                        is_known_absent,
                         owner,
                         is_namespaced,
                         is_installed,
                         is_in_sync,
                         is_unchanged,
-                        new_roles,
+                        newcomers,
                     },
                 )
             };

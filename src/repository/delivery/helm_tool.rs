@@ -29,7 +29,15 @@ pub struct HelmTool {
     pub runs_hooks: [bool; 2],
     /// It takes over an object that is not the release's.
     pub takes_ownership: [bool; 2],
-    pub runs_tests: bool,
+    /// `None` if the chart's tests are not run.
+    pub tests: Option<TestFilter>,
+}
+
+/// The names of tests.
+pub struct TestFilter {
+    /// If there is none, all are run that are not excluded.
+    pub included: Vec<String>,
+    pub excluded: Vec<String>,
 }
 
 /// What becomes of a chart's `crds/`.
@@ -38,6 +46,13 @@ pub enum DefinitionPolicy {
     Skip,
     Create,
     CreateReplace,
+}
+
+impl TestFilter {
+    fn has(&self, name: &str) -> bool {
+        let is_in = |names: &[String]| names.iter().any(|it| it == name);
+        (self.included.is_empty() || is_in(&self.included)) && !is_in(&self.excluded)
+    }
 }
 
 impl HelmTool {
@@ -54,7 +69,7 @@ impl HelmTool {
         words(hook.object(), HELM_HOOKS.hook).any(|event| match event {
             "pre-install" | "post-install" => self.runs_hooks[0] && is_installed != Some(true),
             "pre-upgrade" | "post-upgrade" => self.runs_hooks[1] && is_installed != Some(false),
-            "test" | "test-success" => self.runs_tests,
+            "test" | "test-success" => self.tests.as_ref().is_some_and(|tests| tests.has(hook.name())),
             _ => false,
         })
     }
@@ -128,6 +143,10 @@ impl Tool for HelmTool {
 
     fn is_hook(&self, manifest: &Manifest) -> bool {
         HELM_HOOKS.is_hook(manifest.object())
+    }
+
+    fn prunes_last(&self, _: &Manifest) -> bool {
+        true
     }
 
     fn prunes(&self, manifest: &Manifest) -> bool {

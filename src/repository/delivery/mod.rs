@@ -13,10 +13,10 @@ mod tool;
 
 pub use context::{Context, Deployer, RegisteredCluster, Surroundings, fill_namespaces};
 pub use controller_tool::ControllerTool;
-pub use helm_tool::{DefinitionPolicy, HelmTool};
+pub use helm_tool::{DefinitionPolicy, HelmTool, TestFilter};
 pub use inventory::{Inventory, Lookup, data_of};
 pub use plain_tool::PlainTool;
-pub use record::{Build, Delivery, Dependency, deployer_key};
+pub use record::{Build, Delivery, Dependency, HealthCheck, deployer_key};
 pub use repository::Repository;
 pub use source::{Checkout, Revision, normal_url};
 pub use stand_ins::{StandIns, is_encrypted};

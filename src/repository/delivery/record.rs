@@ -8,7 +8,7 @@ use super::tool::Tool;
 use crate::{
     field::{FieldError, Warning},
     repository::{
-        files::File,
+        files::{Blob, File},
         render::{Built, Chart, HelmRequest, Manifest, Trace},
     },
 };
@@ -35,6 +35,7 @@ pub struct Delivery {
     pub depends_on: Vec<Dependency>,
     /// It is ready only once its workloads, and the deliveries of its objects, are.
     pub waits: bool,
+    pub health_checks: Vec<HealthCheck>,
     /// Its tool does not look at it.
     pub is_suspended: bool,
     /// It comes from the paths that the user has named, so its verdicts are reported.
@@ -86,12 +87,23 @@ pub struct Dependency {
     pub index: usize,
 }
 
+/// An object that must be ready for a delivery to be.
+#[derive(Clone)]
+pub struct HealthCheck {
+    pub group: String,
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
+}
+
 #[derive(Clone)]
 pub struct HelmInstall {
     /// If this changes, the old release is uninstalled and a new one is installed.
     pub release: String,
     /// If this changes, the release is upgraded.
     pub request: String,
+    /// The files of values, which an upgrade may preserve.
+    pub values: Vec<Arc<Blob>>,
     /// The chart before Flux stamps it, and what chose it.
     pub chart: Option<Arc<(Chart, Value)>>,
 }
@@ -115,6 +127,7 @@ impl Delivery {
             namespace: String::new(),
             depends_on: Vec::new(),
             waits: false,
+            health_checks: Vec::new(),
             is_suspended: false,
             is_in_scope: false,
             is_named: false,
@@ -149,7 +162,8 @@ impl Delivery {
 
     /// Notes what a request installs, and makes it an upgrade if it differs from what was installed `before`.
     pub fn installs(&mut self, request: &mut HelmRequest, release: String, before: Option<&Self>) {
-        let install = HelmInstall { release, request: request.fingerprint(), chart: None };
+        let install =
+            HelmInstall { release, request: request.fingerprint(), values: request.values.clone(), chart: None };
         let before = before.and_then(|before| before.install.as_ref());
         request.is_upgrade = before.is_some_and(|it| it.release == install.release && it.request != install.request);
         self.install = Some(install);

@@ -35,6 +35,16 @@ pub trait Tool: Send + Sync {
         false
     }
 
+    /// Whether it takes an object for unchanged although it differs from the old one.
+    fn overlooks_change(&self, _manifest: &Manifest, _old: &Node) -> bool {
+        false
+    }
+
+    /// It prunes this object only once it has applied all the others.
+    fn prunes_last(&self, _manifest: &Manifest) -> bool {
+        false
+    }
+
     /// Whether it deletes an object that it no longer delivers.
     fn prunes(&self, manifest: &Manifest) -> bool;
 
@@ -57,17 +67,19 @@ pub struct Circumstances<'a, 'r> {
     pub old: Option<Arc<Document<'a>>>,
     /// The cluster has one of its name, even if there is no `old` to judge by.
     pub exists: bool,
+    /// The state has all objects of its kind, and none of its name.
+    pub is_known_absent: bool,
     pub owner: Owner,
     /// `None` for an unknown kind.
     pub is_namespaced: Option<bool>,
     /// Whether the delivery has been made before, if that is known.
     pub is_installed: Option<bool>,
-    /// Nothing but hooks has changed in the delivery.
+    /// Nothing has changed in the delivery but hooks, and what its tool overlooks.
     pub is_in_sync: bool,
     /// The base has the very same object.
     pub is_unchanged: bool,
-    /// The Roles and ClusterRoles that come with it, and that the cluster does not have yet.
-    pub new_roles: &'r [ObjectKey<'a>],
+    /// The Roles and ServiceAccounts that come with it, and that the cluster does not have yet.
+    pub newcomers: &'r [ObjectKey<'a>],
 }
 
 /// Whose an object is, by the marks on it.

@@ -127,7 +127,7 @@ impl<'a> Builder<'a> {
             definitions: [DefinitionPolicy::Create, DefinitionPolicy::Skip],
             runs_hooks: [true; 2],
             takes_ownership: [false; 2],
-            runs_tests: false,
+            tests: None,
         });
         let key = format!("{namespace}/{}", release.name);
         let mut delivery = Delivery {

@@ -5,18 +5,16 @@ use std::sync::{Arc, LazyLock};
 use ring::digest::{SHA256, digest};
 use serde_json::{Value, json};
 
-use super::{helm_chart, options};
+use super::{helm_chart, helm_values, options};
 use crate::field::Path::Root;
 use crate::{
     admission::User,
-    cluster::ObjectKey,
     engine::{Method, Sender},
     manifest::FieldValidation,
     repository::{
-        delivery::{Context, DefinitionPolicy, Delivery, Deployer, HelmTool, Lookup, data_of},
-        files::Blob,
-        render::{Built, HelmRequest, Manifest, Role, Unbuilt, kustomization::Kustomization},
-        yaml::{self, items, text, text_or},
+        delivery::{Context, DefinitionPolicy, Delivery, Deployer, HelmTool, TestFilter},
+        render::{Built, HelmRequest, Manifest, Role, kustomization::Kustomization},
+        yaml::{items, text, text_or},
     },
 };
 
@@ -47,11 +45,14 @@ fn tool(deployer: &Deployer) -> HelmTool {
         _ if upgrade["force"] == true => Method::Replace,
         _ => Method::ThreeWayMerge,
     };
-    let definitions = |action: &Value, usual| match text(&action["crds"]) {
+    let definitions = |action: &Value| match text(&action["crds"]) {
         "CreateReplace" => DefinitionPolicy::CreateReplace,
-        "Create" => DefinitionPolicy::Create,
-        "" if action["skipCRDs"] != true => usual,
-        _ => DefinitionPolicy::Skip,
+        "Skip" => DefinitionPolicy::Skip,
+        _ => DefinitionPolicy::Create,
+    };
+    let tests = |are_excluded: bool| {
+        let filters = items(&spec["test"]["filters"]).iter().filter(|it| (it["exclude"] == true) == are_excluded);
+        filters.map(|it| text(&it["name"]).to_owned()).collect()
     };
     // On the client's side, the server only warns of a field that it does not know.
     let sender = Sender::new(&NOBODY, Method::ServerSideApply, FieldValidation::Warn, "helm-controller");
@@ -61,10 +62,10 @@ fn tool(deployer: &Deployer) -> HelmTool {
         sender: Sender { is_authorized, forces_conflicts: true, ..sender },
         user: Some(user),
         methods: [if is_server_side { Method::ServerSideApply } else { Method::ThreeWayMerge }, upgrade_method],
-        definitions: [definitions(install, DefinitionPolicy::Create), definitions(upgrade, DefinitionPolicy::Skip)],
+        definitions: actions.map(definitions),
         runs_hooks: actions.map(|action| action["disableHooks"] != true),
         takes_ownership: actions.map(|action| action["disableTakeOwnership"] != true),
-        runs_tests: spec["test"]["enable"] == true,
+        tests: (spec["test"]["enable"] == true).then(|| TestFilter { included: tests(false), excluded: tests(true) }),
     }
 }
 
@@ -90,18 +91,21 @@ fn build(context: &Context, deployer: &Deployer, tool: &HelmTool, delivery: &mut
     let keeps_release = spec["upgrade"]["chartNameChangeStrategy"] == "InPlaceUpdate";
     let release = json!([tool.name, tool.namespace, storage, Some(chart_name).filter(|_| !keeps_release)]).to_string();
     let mut request = HelmRequest::new(chart, &tool.name, &tool.namespace, context.capabilities);
-    for (index, source) in items(&spec["valuesFrom"]).iter().enumerate() {
-        let added = add_values_from(context, deployer, source, &mut request, delivery);
-        added.map_err(|unbuilt| unbuilt.at(Root("spec.valuesFrom").index(index)))?;
-    }
-    request.add_inline_values(&spec["values"]);
-    if spec["install"]["disableSchemaValidation"] == true || spec["upgrade"]["disableSchemaValidation"] == true {
+    helm_values::add(context, deployer, &mut request, delivery)?;
+    delivery.installs(&mut request, release, deployer.before);
+    // What is not known to be an upgrade may be either.
+    let skips_schema = |action: &str| spec[action]["disableSchemaValidation"] == true;
+    if skips_schema("upgrade") || (!request.is_upgrade && skips_schema("install")) {
         request.arguments.push("--skip-schema-validation".into());
     }
-    delivery.installs(&mut request, release, deployer.before);
+    if request.is_upgrade && spec["upgrade"]["preserveValues"] == true {
+        let installed = deployer.before.and_then(|before| before.install.as_ref());
+        request.values.splice(0..0, installed.into_iter().flat_map(|it| it.values.clone()));
+    }
     delivery.install.iter_mut().for_each(|install| install.chart.clone_from(&unstamped));
 
-    let rendered = renderer.helm(&request, &mut delivery.trace)?;
+    let mut rendered = renderer.helm(&request, &mut delivery.trace)?;
+    rendered.retain(|it| it.role != Role::ChartDefinition || it.is_definition() || it.kind().is_empty());
     let spares_hooks = spec["postRenderStrategy"] == "nohooks";
     let is_post_rendered = |it: &Manifest| it.role == Role::Ordinary && !(spares_hooks && delivery.tool.is_hook(it));
     let (mut manifests, others): (Vec<_>, Vec<_>) = rendered.into_iter().partition(is_post_rendered);
@@ -125,55 +129,4 @@ fn build(context: &Context, deployer: &Deployer, tool: &HelmTool, delivery: &mut
         .chain(others)
         .chain(manifests)
         .collect())
-}
-
-fn add_values_from(
-    context: &Context,
-    deployer: &Deployer,
-    source: &Value,
-    request: &mut HelmRequest,
-    delivery: &mut Delivery,
-) -> Built<()> {
-    let (kind, namespace, name) = (text(&source["kind"]), deployer.namespace(), text(&source["name"]));
-    let (key, target) = (text_or(&source["valuesKey"], "values.yaml"), text(&source["targetPath"]));
-    let (what, is_optional) = (format!("{kind} {namespace}/{name}"), source["optional"] == true);
-    let value = match context.find(deployer, ObjectKey { group: "", kind, namespace, name }, delivery) {
-        Lookup::Found(found) => {
-            delivery.trace.influences.extend(found.origin.file().filter(|_| kind != "Secret").cloned());
-            match data_of(&found).remove(key) {
-                None if is_optional => return Ok(()),
-                None => return Err(Unbuilt::fails(format!("the {what} has no key {key}; mend `valuesKey`"))),
-                Some(value) => value,
-            }
-        }
-        Lookup::Absent | Lookup::Unknown if is_optional => return Ok(()),
-        Lookup::Absent => return Err(Unbuilt::fails(format!("there is no {what}; add it, or mend the name"))),
-        Lookup::Opaque | Lookup::Unknown => None,
-    };
-    match (target, value) {
-        ("", Some(values)) => {
-            let secrets = (kind == "Secret").then(|| yaml::to_json(&values).ok()).flatten();
-            secrets.iter().for_each(|secrets| delivery.trace.keep_secret(secrets, true));
-            request.values.push(Blob::new(values));
-        }
-        ("", None) => {
-            let why = format!("the values in the {what} are encrypted, or are not in the repository");
-            return Err(Unbuilt::not_rendered(format!("{why}; take single values from it with `targetPath`")));
-        }
-        (target, Some(value)) if kind != "Secret" => {
-            let quoted = ['"', '\''].iter().find_map(|quote| value.strip_prefix(*quote)?.strip_suffix(*quote));
-            request.arguments.push(match quoted {
-                _ if source["literal"] == true => format!("--set-literal={target}={value}"),
-                Some(text) => format!("--set-string={target}={text}"),
-                None => format!("--set={target}={value}"),
-            });
-        }
-        // Other users of the machine can read a command's arguments.
-        (target, _) => {
-            request
-                .arguments
-                .push(format!("--set-string={target}={}", context.surroundings.stand_ins.for_variable(key)));
-        }
-    }
-    Ok(())
 }

@@ -2,15 +2,27 @@
 
 use std::sync::Arc;
 
+use serde_json::{Value, json};
+
 use super::{kustomize_tool::KustomizeTool, options, source, variables::Variables};
-use crate::field::Path::Root;
+use crate::field::{Path::Root, Warning};
 use crate::manifest::{Node, Place};
+use crate::model::group_of;
 use crate::repository::{
-    delivery::{Context, Delivery, Deployer, is_encrypted},
+    delivery::{Context, Delivery, Deployer, HealthCheck, is_encrypted},
     files::{FileTree, path},
-    render::{Built, KustomizeRequest, Manifest, Renderer, Trace, Unbuilt, kustomization::Kustomization},
-    yaml::{items, text},
+    render::{
+        Built, KustomizeRequest, Manifest, Renderer, Trace, Unbuilt,
+        kustomization::{FILE_NAMES, Kustomization},
+    },
+    yaml::{self, items, text},
 };
+
+/// The fields of a kustomization file.
+const FIELDS: &str = "apiVersion kind metadata openapi namePrefix nameSuffix namespace commonLabels labels \
+    commonAnnotations patchesStrategicMerge patchesJson6902 patches images imageTags replacements replicas vars \
+    sortOptions resources components crds bases configMapGenerator secretGenerator helmGlobals helmCharts \
+    helmChartInflationGenerator generatorOptions configurations generators transformers validators buildMetadata";
 
 pub fn kustomization(context: &Context, deployer: &Deployer) -> Delivery {
     let (spec, (user, is_authorized)) = (deployer.spec(), options::user(deployer, "kustomize-controller"));
@@ -24,8 +36,16 @@ pub fn kustomization(context: &Context, deployer: &Deployer) -> Delivery {
     let mut delivery = options::delivery(deployer, Arc::new(tool));
     text(&spec["targetNamespace"]).clone_into(&mut delivery.namespace);
     delivery.waits = spec["wait"] == true;
+    if !delivery.waits {
+        delivery.health_checks = items(&spec["healthChecks"]).iter().map(health_check).collect();
+    }
     delivery.objects = build(context, deployer, &mut delivery).map_err(|unbuilt| unbuilt.at(Root("spec.path")));
     delivery
+}
+
+fn health_check(check: &Value) -> HealthCheck {
+    let [kind, namespace, name] = ["kind", "namespace", "name"].map(|field| text(&check[field]).to_owned());
+    HealthCheck { group: group_of(text(&check["apiVersion"])).to_owned(), kind, namespace, name }
 }
 
 fn build(context: &Context, deployer: &Deployer, delivery: &mut Delivery) -> Built {
@@ -36,16 +56,18 @@ fn build(context: &Context, deployer: &Deployer, delivery: &mut Delivery) -> Bui
     let (tree, folder, trace) = (&checkout.tree, &checkout.folder(wanted)?, &mut delivery.trace);
     trace.folders.extend(tree.is_users().then(|| folder.clone()));
     let mut kustomization = match Kustomization::read(tree, folder) {
+        Some(Err(_)) if let Some(empty) = empty_kustomization(tree, folder) => empty,
         Some(read) => read.inspect_err(|problem| problem.place.iter().for_each(|place| trace.read(&place.0)))?,
         None => of_plain_folder(surroundings.renderer, tree, folder, trace)?,
     };
+    delivery.warnings.extend(drop_unknown_fields(&mut kustomization));
     for (own, field) in [("targetNamespace", "namespace"), ("namePrefix", "namePrefix"), ("nameSuffix", "nameSuffix")] {
         kustomization.set(field, text(&spec[own]));
     }
     kustomization.append("patches", items(&spec["patches"]).iter().cloned());
     kustomization.append("buildMetadata", items(&spec["buildMetadata"]).iter().cloned());
     kustomization.add_components(spec, tree, folder);
-    items(&spec["images"]).iter().for_each(|image| kustomization.merge_named("images", image.clone()));
+    items(&spec["images"]).iter().for_each(|image| set_image(&mut kustomization, image.clone()));
 
     let capabilities = context.capabilities;
     let request = KustomizeRequest {
@@ -71,6 +93,36 @@ fn build(context: &Context, deployer: &Deployer, delivery: &mut Delivery) -> Bui
         options::mark(manifest, deployer);
     }
     Ok(manifests)
+}
+
+/// kustomize itself would refuse a file that says nothing.
+fn empty_kustomization(tree: &FileTree, folder: &str) -> Option<Kustomization> {
+    let file = FILE_NAMES.iter().find_map(|name| tree.find(folder, name))?;
+    let is_empty = yaml::to_json(file.blob.text()).ok()?.is_null();
+    is_empty.then(|| Kustomization { file: Some(file), ..Kustomization::of_resources(Vec::new()) })
+}
+
+/// Flux reads the file and writes it anew, so kustomize never sees a field that it would refuse.
+fn drop_unknown_fields(kustomization: &mut Kustomization) -> Vec<Warning> {
+    let is_known = |key: &str| FIELDS.split_whitespace().any(|field| field.eq_ignore_ascii_case(key));
+    let Some(fields) = kustomization.fields.as_object_mut() else { return Vec::new() };
+    let warning = |key: &String| {
+        let why = format!("its kustomization has the unknown field {key:.80}, which Flux drops; mend or remove it");
+        Warning::new("change-not-deployed", why, None).at(Root("spec.path"))
+    };
+    let warnings = fields.keys().filter(|key| !is_known(key)).map(warning).collect();
+    fields.retain(|key, _| is_known(key));
+    warnings
+}
+
+/// A tag or a digest takes the place of both that the kustomization has.
+fn set_image(kustomization: &mut Kustomization, mut image: Value) {
+    let (tag, digest) = (text(&image["newTag"]), text(&image["digest"]));
+    if !tag.is_empty() || !digest.is_empty() {
+        let both = json!({"newTag": tag, "digest": digest});
+        yaml::merge(&mut image, both);
+    }
+    kustomization.merge_named("images", image);
 }
 
 fn unsubstituted(manifest: &Manifest, place: Place, detail: &str) -> Unbuilt {

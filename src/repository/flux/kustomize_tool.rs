@@ -38,13 +38,20 @@ impl Tool for KustomizeTool {
             step.errors.push(FieldError::new(ErrorType::Required, why, None).at(Root("metadata.namespace")));
         }
         // A whole stage is tried in a dry run before any of it is applied. ClusterRoles have an earlier one.
-        if manifest.is("rbac.authorization.k8s.io", "RoleBinding") {
-            step.not_yet.extend(known.new_roles.iter().filter(|role| role.kind == "Role"));
-        }
+        let looked_up = match (manifest.group(), manifest.kind()) {
+            ("rbac.authorization.k8s.io", "RoleBinding") => "Role",
+            ("", "Pod") => "ServiceAccount",
+            _ => "",
+        };
+        step.not_yet.extend(known.newcomers.iter().filter(|it| it.kind == looked_up));
         step
     }
 
     fn tries_stage_first(&self) -> bool {
+        true
+    }
+
+    fn prunes_last(&self, _: &Manifest) -> bool {
         true
     }
 

@@ -4,6 +4,7 @@ mod artifact_generator;
 mod envsubst;
 mod helm_chart;
 mod helm_release;
+mod helm_values;
 mod instance;
 mod kustomization;
 mod kustomize_tool;

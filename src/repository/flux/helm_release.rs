@@ -87,9 +87,12 @@ fn build(context: &Context, deployer: &Deployer, tool: &HelmTool, delivery: &mut
     let (spec, renderer) = (deployer.spec(), context.surroundings.renderer);
     let (chart, unstamped) = helm_chart::of(context, deployer, delivery)?;
     let storage = text_or(&spec["storageNamespace"], deployer.namespace());
-    let chart_name = chart.metadata()["name"].clone();
+    let target = json!([tool.name, tool.namespace, storage]).to_string();
+    let installed = deployer.before.and_then(|before| before.install.as_ref());
+    // A chart of another name makes another release, unless that is to be updated in place.
     let keeps_release = spec["upgrade"]["chartNameChangeStrategy"] == "InPlaceUpdate";
-    let release = json!([tool.name, tool.namespace, storage, Some(chart_name).filter(|_| !keeps_release)]).to_string();
+    let kept = installed.map(|it| it.release.clone()).filter(|release| keeps_release && release.starts_with(&target));
+    let release = kept.unwrap_or_else(|| format!("{target} {}", chart.metadata()["name"]));
     let mut request = HelmRequest::new(chart, &tool.name, &tool.namespace, context.capabilities);
     helm_values::add(context, deployer, &mut request, delivery)?;
     delivery.installs(&mut request, release, deployer.before);
@@ -99,7 +102,6 @@ fn build(context: &Context, deployer: &Deployer, tool: &HelmTool, delivery: &mut
         request.arguments.push("--skip-schema-validation".into());
     }
     if request.is_upgrade && spec["upgrade"]["preserveValues"] == true {
-        let installed = deployer.before.and_then(|before| before.install.as_ref());
         request.values.splice(0..0, installed.into_iter().flat_map(|it| it.values.clone()));
     }
     delivery.install.iter_mut().for_each(|install| install.chart.clone_from(&unstamped));

@@ -23,6 +23,8 @@ pub struct Sender<'a> {
     pub generates_name: bool,
     /// When an update is refused as invalid or as a conflict, it deletes the old object and creates the new one.
     pub recreates_if_refused: bool,
+    /// It takes out the fields that the kind lacks, so a server-side apply does not fail on them.
+    pub drops_unknown_fields: bool,
 }
 
 /// How a manifest reaches the server.
@@ -54,6 +56,7 @@ impl<'a> Sender<'a> {
             forces_conflicts,
             generates_name,
             recreates_if_refused,
+            drops_unknown_fields: false,
         }
     }
 

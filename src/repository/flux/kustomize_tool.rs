@@ -12,6 +12,10 @@ use crate::{
     },
 };
 
+/// The API groups of client-go, less their `.k8s.io`.
+const TYPED_GROUPS: &str = "admissionregistration certificates coordination discovery events flowcontrol.apiserver \
+    networking node rbac.authorization resource scheduling storage";
+
 pub struct KustomizeTool {
     pub user: User,
     pub is_authorized: bool,
@@ -26,6 +30,7 @@ impl Tool for KustomizeTool {
         let sender = Sender {
             is_authorized: self.is_authorized,
             forces_conflicts: true,
+            drops_unknown_fields: is_normalized(manifest),
             recreates_if_refused: self.forces || is_forced_by_flux(new, old),
             ..Sender::new(&self.user, Method::ServerSideApply, FieldValidation::Strict, "kustomize-controller")
         };
@@ -66,4 +71,13 @@ impl Tool for KustomizeTool {
     fn owner(&self) -> Owner {
         Owner::Other
     }
+}
+
+/// Flux reads a kind of client-go, but for roles, into its struct and sends that. So unknown fields are lost.
+fn is_normalized(manifest: &Manifest) -> bool {
+    let is_typed = match manifest.group().strip_suffix(".k8s.io") {
+        Some(group) => TYPED_GROUPS.split_whitespace().any(|typed| typed == group),
+        None => !manifest.group().contains('.'),
+    };
+    is_typed && !["Role", "ClusterRole"].contains(&manifest.kind())
 }

@@ -50,7 +50,9 @@ impl Merger<'_> {
         match sender.method {
             Method::ServerSideApply => {
                 // The server cannot merge a field that it has no schema for, however lenient the request.
-                let reading = Reading { field_validation: FieldValidation::Strict, is_applied: true, ..self.reading };
+                let field_validation =
+                    if sender.drops_unknown_fields { FieldValidation::Warn } else { FieldValidation::Strict };
+                let reading = Reading { field_validation, is_applied: true, ..self.reading };
                 Self(ResourceRequest { reading, ..self.0 }).server_side(assessment, &manifest, sender, managed_fields);
                 self.explain_nulls(assessment);
             }

@@ -169,7 +169,13 @@ impl Tool for SyncTool {
         {
             step.document = Arc::new(Document { tree: Ok(object), ..(*step.document).clone() });
         }
-        Step { errors: self.objections(manifest, known), ..step }
+        let mut errors = self.objections(manifest, known);
+        let is_replaced = step.sender.method == Method::Replace
+            && !step.sender.recreates_if_refused
+            && !self.is_hook(manifest)
+            && (known.old.is_some() || known.is_unchanged);
+        errors.extend(refusal_to_replace(manifest).filter(|_| is_replaced));
+        Step { errors, ..step }
     }
 
     fn stage(&self, manifest: &Manifest) -> Stage {
@@ -187,6 +193,10 @@ impl Tool for SyncTool {
             true => self.stage(manifest),
             false => Stage::start_of(DRY_RUN),
         }
+    }
+
+    fn hoists_prerequisites(&self) -> bool {
+        true
     }
 
     fn is_hook(&self, manifest: &Manifest) -> bool {
@@ -228,4 +238,11 @@ impl Tool for SyncTool {
     fn owner(&self) -> Owner {
         Owner::Application(self.name.clone())
     }
+}
+
+/// A manifest that replaces a Job lacks the selector which the server has generated.
+fn refusal_to_replace(manifest: &Manifest) -> Option<FieldError> {
+    let spec = manifest.object().get("spec").filter(|_| manifest.is("batch", "Job"))?;
+    let why = "`Replace=true` would take away the selector that the Job was given; annotate it with `Force=true` too";
+    spec.get("selector").is_none().then(|| FieldError::new(ErrorType::Required, why, None).at(Root("spec.selector")))
 }

@@ -147,6 +147,11 @@ impl<'a, 's> Order<'a, 's> {
                 });
             }
         }
+        needs.retain(|Need { holding, of, .. }| {
+            let is_beside = |it: &Holding| it.index == holding.index && !it.delivery.tool.stage(it.manifest).is_late;
+            !(holding.delivery.tool.hoists_prerequisites()
+                && providers.get(of).is_some_and(|all| all.iter().any(is_beside)))
+        });
         for need in self.never_met(needs, &providers) {
             let provider = providers.get(&need.of).and_then(|all| all.first());
             steps[need.step].errors.extend(provider.map(|provider| need.refusal(provider)));

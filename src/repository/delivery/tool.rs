@@ -25,6 +25,11 @@ pub trait Tool: Send + Sync {
         self.stage(manifest)
     }
 
+    /// It moves a definition or a Namespace ahead of the first of its objects that needs that.
+    fn hoists_prerequisites(&self) -> bool {
+        false
+    }
+
     /// It sends nothing of a stage until all of the stage passes a dry run.
     fn tries_stage_first(&self) -> bool {
         false

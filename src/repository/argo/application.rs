@@ -113,19 +113,25 @@ fn project(
 }
 
 /// The account that a sync impersonates, if it does.
-fn account<'p>(context: &Context, deployer: &Deployer, project: &'p Project) -> Result<Option<&'p str>, FieldError> {
+fn account<'p>(
+    context: &Context,
+    deployer: &Deployer,
+    project: &'p Project,
+    errors: &mut Vec<FieldError>,
+) -> Option<&'p str> {
     let says = |key, value| setting(context, deployer, key).is_some_and(|it| it == value);
     let namespace = text(&deployer.spec()["destination"]["namespace"]);
     match project.service_account(namespace) {
-        _ if !says("application.sync.impersonation.enabled", "true") => Ok(None),
+        _ if !says("application.sync.impersonation.enabled", "true") => None,
         None if !project.cluster.server.is_empty() && !says("application.sync.impersonation.enforced", "false") => {
             let why = format!(
                 "a sync impersonates, and the project {} has no account for {namespace:?}; add one to its destinationServiceAccounts",
                 project.name
             );
-            Err(FieldError::new(ErrorType::Forbidden, why, None).at(Root("spec.destination")))
+            errors.push(FieldError::new(ErrorType::Forbidden, why, None).at(Root("spec.destination")));
+            None
         }
-        account => Ok(account),
+        account => account,
     }
 }
 
@@ -137,8 +143,7 @@ fn tool(
 ) -> SyncTool {
     let (spec, namespace) = (deployer.spec(), text(&deployer.spec()["destination"]["namespace"]));
     let (policy, automated) = (&spec["syncPolicy"], &spec["syncPolicy"]["automated"]);
-    let account = project.as_ref().map_or(Ok(None), |project| account(context, deployer, project));
-    let account = account.map_err(|error| errors.push(error)).unwrap_or_default();
+    let account = project.as_ref().and_then(|project| account(context, deployer, project, errors));
     let (account_namespace, account_name) = match account {
         Some(account) => account.split_once(':').unwrap_or((namespace, account)),
         None => (deployer.namespace(), "argocd-application-controller"),

@@ -17,6 +17,7 @@ mod properties;
 mod reads;
 mod run;
 mod shape;
+mod sharing;
 mod syntax;
 mod tree;
 pub mod types;
@@ -32,9 +33,12 @@ pub use library::{AUTHORIZER, Dialect, Lookup, QUANTITY, RESOURCE_CHECK, text_of
 pub use program::Program;
 #[cfg(feature = "snapshot")]
 pub use reads::{LookupReads, Reads};
-pub use run::{Budget, Entries, Failure, Globals, Key, List, LookupCall, Map, Meter, Outcome, Spot, Trail, Value};
+pub use run::{
+    Budget, Entries, Failure, Globals, Key, List, LookupCall, Map, Memo, Meter, Outcome, Spot, Trail, Value,
+};
 pub use shape::{Form, ListType, Properties, Shape};
 pub use syntax::{is_identifier, names_variable};
+pub use tree::Fingerprint;
 pub use wording::{as_message, excerpt};
 
 /// What an expression must give.

@@ -61,6 +61,24 @@ pub enum Op {
     Loop(Box<Loop>),
     /// A value, and an expression that has it as a variable.
     Bind(Binding, Box<[Expr; 2]>),
+    /// Only in a program that is compiled to be run beside others.
+    Shared(Box<SharedPart>),
+}
+
+/// A part whose value is worked out once for all the expressions that have it.
+pub struct SharedPart {
+    pub fingerprint: Fingerprint,
+    /// The one field of `variables` that it names.
+    pub variable: Option<String>,
+    pub expr: Expr,
+}
+
+/// What an expression is, wherever it stands.
+#[derive(Clone, Copy)]
+pub struct Fingerprint {
+    pub(super) hash: u64,
+    /// Its value differs between the bindings of a request.
+    pub(super) reads_params: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]

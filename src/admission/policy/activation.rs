@@ -10,7 +10,7 @@ use super::{
     programs::{Compiled, Variables},
 };
 use crate::{
-    cel::{self, Budget, Failure, Globals, LookupCall, Meter, Outcome, Shape, Spot, Trail, Value},
+    cel::{self, Budget, Failure, Globals, LookupCall, Memo, Meter, Outcome, Shape, Spot, Trail, Value},
     field::FieldPath,
     manifest::Node,
     model::admissionregistration_v1::MatchCondition,
@@ -53,6 +53,7 @@ pub struct Activation<'a, 's> {
     is_for_conditions: bool,
     engine: Option<&'a dyn EngineGlobals>,
     trail: Option<&'a Trail>,
+    memo: Option<&'a Memo<'a>>,
     cost: Cell<u64>,
     depth: Cell<usize>,
     has_guessed: Cell<bool>,
@@ -82,12 +83,17 @@ pub fn failure_of(source: &str, failure: Failure) -> Failure {
 
 impl<'a, 's> Activation<'a, 's> {
     pub fn new(input: &'a PolicyInput<'s>, params: Option<&'a Node<'a>>, variables: &'a Variables) -> Self {
-        let (values, is_for_conditions, engine, trail, cost, depth, has_guessed) = Default::default();
-        Self { input, params, variables, values, is_for_conditions, engine, trail, cost, depth, has_guessed }
+        let (values, is_for_conditions, engine, trail, memo, cost, depth, has_guessed) = Default::default();
+        Self { input, params, variables, values, is_for_conditions, engine, trail, memo, cost, depth, has_guessed }
     }
 
     pub fn of_engine(input: &'a PolicyInput<'s>, engine: &'a dyn EngineGlobals, variables: &'a Variables) -> Self {
         Self { engine: Some(engine), ..Self::new(input, None, variables) }
+    }
+
+    /// `memo` must be that of this input.
+    pub fn with_memo(self, memo: Option<&'a Memo<'a>>) -> Self {
+        Self { memo, ..self }
     }
 
     /// A false condition wins over one that gives no answer.
@@ -218,6 +224,12 @@ impl<'a> Globals<'a> for Activation<'a, '_> {
 
     fn look_up(&self, call: LookupCall<'_, 'a>, meter: &mut Meter) -> Outcome<Value<'a>> {
         self.engine.ok_or(Failure::MISMATCH)?.look_up(call, meter)
+    }
+
+    /// A value that rests on a stand-in is not shared, as the next run would not know of the guess.
+    fn memo(&self) -> Option<(&'a Memo<'a>, usize)> {
+        let params = self.params.map_or(0, |tree| ptr::from_ref(tree).addr());
+        self.memo.filter(|_| !self.has_guessed.get()).map(|memo| (memo, params))
     }
 
     fn trail(&self) -> Option<&Trail> {

@@ -177,6 +177,9 @@ impl<'s> PolicyInput<'s> {
     }
 
     fn is_allocated(&self, name: &str) -> bool {
+        if !["clusterIP", "clusterIPs", "ipFamilies", "nodePort", "healthCheckNodePort"].contains(&name) {
+            return false;
+        }
         let service = self.subject.typed::<Service>().filter(|_| self.stage == Stage::Validating);
         service.is_some_and(|(Service { spec, .. }, _)| match (name, spec.r#type.as_str()) {
             (_, "ExternalName") => false,

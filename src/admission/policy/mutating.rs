@@ -180,6 +180,8 @@ impl Policy for MutatingAdmissionPolicy {
     type Binding = MutatingAdmissionPolicyBinding;
     type Body = Vec<Compiled>;
 
+    const SHARES_VALUES: bool = false;
+
     fn terms(&self) -> Terms<'_> {
         Terms {
             constraints: self.spec.match_constraints.as_deref(),

@@ -16,6 +16,7 @@ use crate::{
 const NOT_IN_THE_STATE: Failure = Failure::Unsupported("the state lacks its parameters");
 /// Of looking at one object's labels.
 const STEPS_PER_CANDIDATE: usize = 16;
+const MAX_REMEMBERED: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Parameter<'r> {
@@ -26,23 +27,42 @@ pub struct Parameter<'r> {
 /// An object of the state with its defaults.
 struct AsStored(Node<'static>);
 
-/// A policy without parameters runs once, with none.
-pub fn of<'r, P: Policy>(
-    request: &AdmissionRequest<'r>,
-    bound: &BoundPolicy<'r, P>,
-    meter: &mut Meter,
-) -> Outcome<impl Iterator<Item = Option<Parameter<'r>>> + use<'r, P>> {
-    let kind = bound.policy.terms().param_kind;
-    if let Some(ParamKind { api_version, kind }) = kind.filter(|kind| is_missing_kind(request, kind)) {
-        return Err(Failure::Error(format!("the cluster serves no {kind} of {api_version} for its parameters").into()));
+/// The first few parameters that one request has found by name. Policies tend to have the same ones.
+#[derive(Default)]
+pub struct NamedParameters<'r>(Vec<(&'r ParamKind, &'r ParamRef, Parameter<'r>)>);
+
+impl<'r> NamedParameters<'r> {
+    /// A policy without parameters runs once, with none.
+    pub fn of<P: Policy>(
+        &mut self,
+        request: &AdmissionRequest<'r>,
+        bound: &BoundPolicy<'r, P>,
+        meter: &mut Meter,
+    ) -> Outcome<impl Iterator<Item = Option<Parameter<'r>>> + use<'r, P>> {
+        let runs = |first: Option<Option<Parameter<'r>>>, others: Vec<_>| {
+            first.into_iter().chain(others.into_iter().map(Some))
+        };
+        let (kind, binding) = (bound.policy.terms().param_kind, P::terms_of(bound.binding));
+        let wanted = kind.zip(binding.param_ref);
+        if let Some((.., known)) =
+            wanted.and_then(|(kind, reference)| self.0.iter().find(|it| it.1 == reference && it.0 == kind))
+        {
+            return Ok(runs(Some(Some(*known)), Vec::new()));
+        }
+        if let Some(ParamKind { api_version, kind }) = kind.filter(|kind| is_missing_kind(request, kind)) {
+            return Err(Failure::Error(
+                format!("the cluster serves no {kind} of {api_version} for its parameters").into(),
+            ));
+        }
+        let Some((kind, reference)) = wanted else { return Ok(runs(Some(None), Vec::new())) };
+        let key = ObjectKey { group: GROUP, kind: P::Binding::KIND, namespace: "", name: binding.name };
+        let is_new = || bound.stored.is_input() || request.cluster.get(key).is_some_and(StoredObject::is_input);
+        let found = find(request, kind, reference, is_new, meter)?;
+        if reference.selector.is_none() && self.0.len() < MAX_REMEMBERED {
+            self.0.extend(found.first().map(|parameter| (kind, reference, *parameter)));
+        }
+        Ok(runs(None, found))
     }
-    let binding = P::terms_of(bound.binding);
-    let key = ObjectKey { group: GROUP, kind: P::Binding::KIND, namespace: "", name: binding.name };
-    let is_new = || bound.stored.is_input() || request.cluster.get(key).is_some_and(StoredObject::is_input);
-    let wanted = kind.zip(binding.param_ref);
-    let found = wanted.map(|(kind, reference)| find(request, kind, reference, is_new, meter)).transpose()?;
-    let none = found.is_none().then_some(None);
-    Ok(found.into_iter().flatten().map(Some).chain(none))
 }
 
 /// Whether the cluster is known not to serve the kind.

@@ -6,7 +6,7 @@ use std::sync::{
 };
 
 use crate::{
-    cel::{CompileError, Environment, Failure, Outcome, Program, Returns},
+    cel::{CompileError, Environment, Failure, Fingerprint, Outcome, Program, Returns},
     cluster::StoredObject,
     interrupt,
     model::{
@@ -44,6 +44,8 @@ pub struct Compiler {
     target: Target,
     steps: usize,
     bytes: usize,
+    /// Of the variables so far, by name. `None` while parts are not shared.
+    fingerprints: Option<Map<Option<Fingerprint>>>,
 }
 
 impl<B: Send + Sync + 'static> Programs<B> {
@@ -85,7 +87,12 @@ impl Compiler {
     }
 
     pub fn with(environment: Environment<'static>, target: Target) -> Self {
-        Self { environment, target, steps: 0, bytes: 0 }
+        Self { environment, target, steps: 0, bytes: 0, fingerprints: None }
+    }
+
+    /// The expressions from here on are run with a [`Memo`](crate::cel::Memo).
+    pub fn share_parts(&mut self) {
+        self.fingerprints = Some(Map::new());
     }
 
     /// For the expressions from here on.
@@ -94,7 +101,7 @@ impl Compiler {
     }
 
     pub fn compile(&mut self, source: &str, returns: Returns) -> Compiled {
-        self.within_bounds(source, |environment, target| environment.compile(source, returns, target))
+        self.within_bounds(source, None, |environment, target| environment.compile(source, returns, target))
     }
 
     pub fn conditions(&mut self, conditions: &[MatchCondition]) -> Vec<Compiled> {
@@ -105,7 +112,7 @@ impl Compiler {
         self.change(Environment::with_variables);
         let define = |Variable { name, expression }: &Variable| {
             let define = |environment: &mut Environment<'static>, target| environment.define(name, expression, target);
-            (name.clone(), self.within_bounds(expression, define))
+            (name.clone(), self.within_bounds(expression, Some(name), define))
         };
         let by_name: Map<_> = variables.iter().map(define).collect();
         by_name.into_iter().enumerate().map(|(number, (name, program))| (name, (number, program))).collect()
@@ -119,16 +126,21 @@ impl Compiler {
     fn within_bounds(
         &mut self,
         source: &str,
+        variable: Option<&String>,
         compile: impl FnOnce(&mut Environment<'static>, Target) -> Result<Program, CompileError>,
     ) -> Compiled {
         if self.bytes > MAX_POLICY_BYTES || interrupt::is_due() {
             return Err(Failure::Unsupported("its expressions are too large to compile"));
         }
         self.steps += source.len() * STEPS_PER_SOURCE_BYTE;
-        let program = compile(&mut self.environment, self.target).map_err(|error| match error {
+        let mut program = compile(&mut self.environment, self.target).map_err(|error| match error {
             CompileError::Invalid(why) => Failure::Error(format!("it {why}").into()),
             CompileError::Unsupported(why) => Failure::Unsupported(why),
         })?;
+        if let Some(known) = &mut self.fingerprints {
+            let fingerprint = program.share(variable.is_some(), &|name| known.get(name).copied().flatten());
+            known.extend(variable.map(|name| (name.clone(), fingerprint)));
+        }
         self.bytes += program.bytes();
         Ok(program)
     }

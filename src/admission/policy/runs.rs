@@ -1,14 +1,16 @@
 //! Runs each policy with each binding and each set of parameters, within what one object may use.
 
 use std::{
+    collections::BTreeSet,
     fmt::{self, Display},
     ptr,
+    sync::OnceLock,
 };
 
 use super::{
     activation::{WORN_OUT, conditions_hold},
     input::PolicyInput,
-    parameters::{self, Parameter},
+    parameters::{NamedParameters, Parameter},
     programs::{Compiler, Programs},
     terms::{BindingTerms, BoundPolicy, Policy},
 };
@@ -28,6 +30,8 @@ const STEPS_PER_RUN: usize = 32;
 pub struct PolicyRun<'a, 'r, P: Policy> {
     pub bound: &'a BoundPolicy<'r, P>,
     pub programs: &'a Programs<P::Body>,
+    /// The same, if they outlive this run.
+    pub kept_programs: Option<&'r Programs<P::Body>>,
     pub parameter: Option<Parameter<'r>>,
     /// Why the policy may not apply after all.
     pub doubt: Option<&'static str>,
@@ -41,15 +45,17 @@ pub fn each<'r, P: Policy>(
     findings: &mut Findings,
     mut run: impl FnMut(PolicyRun<'_, 'r, P>, Outcome<()>, &mut Meter, &mut Findings),
 ) {
+    let mut known = NamedParameters::default();
     for calls in calls.chunk_by(|one, other| ptr::eq(one.stored, other.stored)) {
         let (mut spare, BoundPolicy { stored, policy, .. }) = (None, &calls[0]);
-        let programs = Programs::kept_with(stored, request.target(), &mut spare, || compile(*policy, request.target()));
-        let mut steps = programs.steps;
+        let cell = stored.once(request.target().release(), OnceLock::new);
+        let programs = Programs::kept_in(cell, &mut spare, || compile(*policy, request.target()));
+        let (mut steps, kept_programs) = (programs.steps, cell.get());
         for bound in calls {
-            let with = |parameter| PolicyRun { bound, programs, parameter, doubt: bound.matched.doubt };
+            let with = |parameter| PolicyRun { bound, programs, kept_programs, parameter, doubt: bound.matched.doubt };
             let name = P::terms_of(bound.binding).policy_name;
             let has_time = budget.spend(|meter| {
-                match meter.work(std::mem::take(&mut steps)).and_then(|()| parameters::of(request, bound, meter)) {
+                match meter.work(std::mem::take(&mut steps)).and_then(|()| known.of(request, bound, meter)) {
                     Err(_) if meter.is_worn_out() => {}
                     Err(failure) => findings.by_rule(name, |findings| run(with(None), Err(failure), meter, findings)),
                     Ok(parameters) => {
@@ -77,6 +83,11 @@ fn compile<P: Policy>(policy: &P, target: Target) -> Programs<P::Body> {
         compiler.change(Environment::with_params);
     }
     let conditions = compiler.conditions(terms.conditions);
+    // Of two variables with one name the later counts, even for the expressions between them.
+    let names: BTreeSet<_> = terms.variables.iter().map(|variable| &variable.name).collect();
+    if P::SHARES_VALUES && names.len() == terms.variables.len() {
+        compiler.share_parts();
+    }
     let variables = compiler.variables(terms.variables);
     let body = policy.compile(&mut compiler);
     compiler.finish(conditions, variables, body)

@@ -11,6 +11,9 @@ pub trait Policy: Stored {
     /// The programs of what is its own: its validations, or its mutations.
     type Body: Send + Sync + 'static;
 
+    /// Whether all policies of its kind see the same object, and so can share the values of their expressions.
+    const SHARES_VALUES: bool;
+
     fn terms(&self) -> Terms<'_>;
 
     fn terms_of(binding: &Self::Binding) -> BindingTerms<'_>;

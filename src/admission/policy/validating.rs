@@ -4,14 +4,14 @@ use super::{
     activation::{Activation, OVER_BUDGET, failure_of},
     bindings,
     input::{PolicyInput, PolicyInputs, Stage},
-    programs::{Compiled, Compiler},
+    programs::{Compiled, Compiler, Programs},
     runs::{self, PolicyRun},
     secrets,
     terms::{BindingTerms, Policy, Terms},
 };
 use crate::{
     admission::{AdmissionRequest, Subject},
-    cel::{self, Budget, Failure, Meter, Returns, Value},
+    cel::{self, Budget, Failure, Memo, Meter, Returns, Value},
     field::{ErrorType, FieldPath, Findings, Refusal},
     manifest::Node,
     model::admissionregistration_v1::{ValidatingAdmissionPolicy, ValidatingAdmissionPolicyBinding, Validation},
@@ -35,7 +35,8 @@ pub fn check(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut F
     if calls.is_empty() {
         return;
     }
-    let mut inputs = PolicyInputs::new(request, subject, Stage::Validating);
+    let as_sent = PolicyInput::new(request, subject, request.resource, Stage::Validating);
+    let (memo, mut converted) = (Memo::default(), None);
     runs::each(
         request,
         &calls,
@@ -43,7 +44,15 @@ pub fn check(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut F
         findings,
         |mut run, configured, meter, findings| {
             match configured {
-                Ok(()) => run.judge(inputs.of(run.bound.matched.resource), meter, findings),
+                Ok(()) if run.bound.matched.resource != request.resource => {
+                    let inputs =
+                        converted.get_or_insert_with(|| PolicyInputs::new(request, subject, Stage::Validating));
+                    run.judge(inputs.of(run.bound.matched.resource), (run.programs, None), meter, findings);
+                }
+                Ok(()) => match run.kept_programs {
+                    Some(programs) => run.judge(&as_sent, (programs, Some(&memo)), meter, findings),
+                    None => run.judge(&as_sent, (run.programs, None), meter, findings),
+                },
                 Err(Failure::Unsupported(_)) if run.action().is_none() => {}
                 // A binding that is at fault denies, whatever its actions.
                 Err(failure) => run.no_answer(findings, ValidationAction::Deny, &FieldPath::default(), failure),
@@ -52,8 +61,17 @@ pub fn check(request: &AdmissionRequest, subject: &dyn Subject, findings: &mut F
     );
 }
 
-impl PolicyRun<'_, '_, ValidatingAdmissionPolicy> {
-    fn judge(&mut self, input: &PolicyInput, meter: &mut Meter, findings: &mut Findings) {
+impl<'r> PolicyRun<'_, 'r, ValidatingAdmissionPolicy> {
+    /// The values in a memo borrow from their programs, so the two are given together.
+    fn judge<'v>(
+        &mut self,
+        input: &'v PolicyInput,
+        (programs, memo): (&'v Programs<Checks>, Option<&'v Memo<'v>>),
+        meter: &mut Meter,
+        findings: &mut Findings,
+    ) where
+        'r: 'v,
+    {
         let action = self.action();
         match self.conditions_hold(input, meter) {
             Ok(true) => {}
@@ -63,13 +81,16 @@ impl PolicyRun<'_, '_, ValidatingAdmissionPolicy> {
                 return action.map_or((), |action| self.no_answer(findings, action, &FieldPath::default(), failure));
             }
         }
+        let activation = || Activation::new(input, self.params(), &programs.variables).with_memo(memo);
         if let Some(action) = action {
-            self.validate(input, action, meter, findings);
+            self.validate((input, &activation()), &programs.body, action, meter, findings);
+        }
+        if programs.body.audit_annotations.is_empty() {
+            return;
         }
         // Their values go to the audit log, but an error in one denies, whatever the actions.
-        let activation = Activation::new(input, self.params(), &self.programs.variables);
-        for (written, program) in
-            self.bound.policy.spec.audit_annotations.iter().zip(&self.programs.body.audit_annotations)
+        let activation = activation();
+        for (written, program) in self.bound.policy.spec.audit_annotations.iter().zip(&programs.body.audit_annotations)
         {
             if let Err(failure @ Failure::Error(_)) = activation.run(program, meter) {
                 self.no_answer(
@@ -82,9 +103,15 @@ impl PolicyRun<'_, '_, ValidatingAdmissionPolicy> {
         }
     }
 
-    fn validate(&self, input: &PolicyInput, action: ValidationAction, meter: &mut Meter, findings: &mut Findings) {
-        let activation = Activation::new(input, self.params(), &self.programs.variables);
-        let validations = self.bound.policy.spec.validations.iter().zip(&self.programs.body.validations);
+    fn validate<'v>(
+        &self,
+        (input, activation): (&PolicyInput, &Activation<'v, '_>),
+        checks: &'v Checks,
+        action: ValidationAction,
+        meter: &mut Meter,
+        findings: &mut Findings,
+    ) {
+        let validations = self.bound.policy.spec.validations.iter().zip(&checks.validations);
         let outcomes = validations.map(|(written, programs)| (written, programs, activation.test(&programs.0, meter)));
         let failed: Vec<_> = outcomes.filter(|(.., outcome)| !matches!(outcome, Ok(true))).collect();
         if activation.is_over_budget() {
@@ -178,6 +205,8 @@ pub fn plain_message(Validation { expression, message, .. }: &Validation) -> Str
 impl Policy for ValidatingAdmissionPolicy {
     type Binding = ValidatingAdmissionPolicyBinding;
     type Body = Checks;
+
+    const SHARES_VALUES: bool = true;
 
     fn terms(&self) -> Terms<'_> {
         Terms {

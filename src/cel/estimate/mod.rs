@@ -110,6 +110,7 @@ impl<'s> Estimator<'s> {
             Op::Local(depth) => read(self.locals.iter().nth_back(*depth).copied().unwrap_or_default()),
             Op::Literal(value) => Estimate { size: Some(Size::exactly(value.size())), ..Estimate::default() },
             Op::Folded(_, expr) | Op::Pattern(_, expr) => self.estimate(expr),
+            Op::Shared(part) => self.estimate(&part.expr),
             Op::Select(operand, property, access) => self.select(operand, property, *access),
             Op::Call(overloads, arguments) => self.call(overloads, arguments),
             Op::Logic { terms, .. } => Estimate::costing(terms.iter().map(|term| self.estimate(term).cost)),

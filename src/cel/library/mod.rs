@@ -219,6 +219,11 @@ impl Overload {
         takes_all.then(|| self.result.bound(&bindings))
     }
 
+    #[inline]
+    pub fn is_negation(&self) -> bool {
+        self.name == cel::common::ast::operators::LOGICAL_NOT
+    }
+
     fn needs(self, need: Need) -> Self {
         Self { need, ..self }
     }

@@ -1,17 +1,74 @@
 //! Reads a field, and builds a struct.
 
 use super::{Entries, Failure, Key, Machine, Map, Outcome, Scope, Value};
-use crate::cel::{
-    cost::MAP_COST,
-    environment::VARIABLES,
-    properties::Property,
-    tree::{Access, Expr, Item, Op},
+use crate::{
+    cel::{
+        Form, Shape,
+        cost::MAP_COST,
+        environment::VARIABLES,
+        properties::Property,
+        tree::{Access, Expr, Item, Op},
+    },
+    manifest::{Node, Value as Json, sorted},
 };
 
 /// A struct is a map that has its name under this key, which no expression can write.
 const NAME: Key = Key(Value::Null);
 
+/// Each level of a longer chain would search it again.
+const MAX_PLAIN_FIELDS: usize = 6;
+const STEPS_PER_FIELD: usize = 3;
+
+/// A map without a schema that fields lead to from a macro's variable, as in `container.securityContext`.
+#[derive(Clone, Copy)]
+pub(super) struct PlainHolder<'a> {
+    node: &'a Node<'a>,
+    fields: u8,
+    cost: u8,
+    is_optional: bool,
+}
+
+impl<'a> PlainHolder<'a> {
+    fn find(expr: &Expr, scope: Scope<'_, 'a>, levels: usize) -> Option<Self> {
+        match &expr.op {
+            Op::Local(depth) => match scope.get(*depth)? {
+                Value::Map(Map::Data(node, Shape { form: Form::Untyped, nullable: true, .. })) => {
+                    Some(Self { node, fields: 0, cost: 1, is_optional: false })
+                }
+                _ => None,
+            },
+            Op::Select(operand, name, access @ (Access::Value | Access::Optional)) => {
+                let outer = Self::find(operand, scope, levels.checked_sub(1)?)?;
+                let node = sorted::member(outer.node, name.written()).filter(|it| matches!(it.value, Json::Map(_)))?;
+                let is_optional = outer.is_optional || *access == Access::Optional;
+                Some(Self { node, fields: outer.fields + 1, cost: outer.cost + u8::from(!is_optional), is_optional })
+            }
+            _ => None,
+        }
+    }
+}
+
 impl<'a> Machine<'_, 'a> {
+    /// Finds it without making a value of each map on the way, where no trail needs those.
+    #[inline]
+    pub(super) fn plain_holder(&self, operand: &Expr, scope: Scope<'_, 'a>) -> Option<PlainHolder<'a>> {
+        self.trail.is_none().then(|| PlainHolder::find(operand, scope, MAX_PLAIN_FIELDS))?
+    }
+
+    #[inline]
+    fn plain_member(&mut self, holder: PlainHolder<'a>, name: &Property) -> Outcome<Option<&'a Node<'a>>> {
+        self.meter.charge(holder.cost.into())?;
+        self.meter.work(STEPS_PER_FIELD * usize::from(holder.fields + 1))?;
+        self.meter.scan(name.written().len()).map(|()| sorted::member(holder.node, name.written()))
+    }
+
+    pub(super) fn has(&mut self, holder: PlainHolder<'a>, name: &Property) -> Outcome<bool> {
+        match self.plain_member(holder, name)? {
+            Some(member) if !member.is_null() => Ok(true),
+            member => Ok(self.globals.stand_in(holder.node, name.written())?.is_some() || member.is_some()),
+        }
+    }
+
     pub(super) fn select(
         &mut self,
         operand: &'a Expr,
@@ -38,9 +95,16 @@ impl<'a> Machine<'_, 'a> {
         scope: Scope<'_, 'a>,
     ) -> Outcome<(Option<Value<'a>>, bool)> {
         let (is_optional, computed) = (access == Access::Optional, &mut None);
+        if let Some(holder) = self.plain_holder(operand, scope) {
+            let field = match self.plain_member(holder, name)? {
+                Some(member) if !member.is_null() => Some(Value::read(member, Shape::UNTYPED, self.meter)?),
+                member => self.globals.stand_in(holder.node, name.written())?.or(member.map(|_| Value::Null)),
+            };
+            return Ok((field, holder.is_optional || is_optional));
+        }
         let (holder, is_in_optional) = match &operand.op {
             Op::Global(VARIABLES) => {
-                return Ok((Some(self.globals.variable(name.written(), self.meter)?), is_optional));
+                return Ok((Some(self.variable(name.written())?), is_optional));
             }
             Op::Select(.., Access::Optional) => {
                 *computed = self.optional(operand, scope)?;

@@ -1,6 +1,6 @@
 //! What a run asks of the code that started it.
 
-use super::{Failure, Meter, Outcome, Trail, Value};
+use super::{Failure, Memo, Meter, Outcome, Trail, Value};
 use crate::{cel::library::Lookup, manifest::Node};
 
 /// One call of a function that reads other objects.
@@ -28,6 +28,11 @@ pub trait Globals<'a> {
 
     fn look_up(&self, _call: LookupCall<'_, 'a>, _meter: &mut Meter) -> Outcome<Value<'a>> {
         Err(Failure::MISMATCH)
+    }
+
+    /// Where the values of shared parts are kept, and what tells this run's `params` from those of the others.
+    fn memo(&self) -> Option<(&'a Memo<'a>, usize)> {
+        None
     }
 
     fn trail(&self) -> Option<&Trail> {

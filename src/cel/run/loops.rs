@@ -1,6 +1,6 @@
 //! The macros that go through a list or a map.
 
-use super::{Entries, Failure, Key, Machine, Outcome, Scope, Spot, Trail, Value, decide};
+use super::{Entries, Failure, Key, List, Machine, Outcome, Scope, Spot, Trail, Value, decide};
 use crate::cel::{
     cost::Cost,
     library,
@@ -16,10 +16,17 @@ struct Range<'a> {
 
 impl<'a> Machine<'_, 'a> {
     pub(super) fn r#loop(&mut self, r#loop: &'a Loop, scope: Scope<'_, 'a>) -> Outcome<Value<'a>> {
-        let (whole, range) = Trail::follow(self.trail, || self.value(&r#loop.range, scope));
-        let Some((trail, range)) = self.trail.zip(range) else {
-            return self.go_through(r#loop, whole?, scope, &mut None);
+        let Some(trail) = self.trail else {
+            return match (self.value(&r#loop.range, scope)?, r#loop) {
+                (
+                    Value::List(list),
+                    Loop { gives: Gives::All | Gives::Exists, has_two_variables: false, filter: None, .. },
+                ) => self.quantify(r#loop, &list, scope).map(Value::Bool),
+                (whole, _) => self.go_through(r#loop, whole, scope, &mut None),
+            };
         };
+        let (whole, range) = Trail::follow(self.trail, || self.value(&r#loop.range, scope));
+        let Some(range) = range else { return self.go_through(r#loop, whole?, scope, &mut None) };
         // An item is of note only if it decides the loop, fails in it, or is the first to pass its filter.
         let mut first_kept = None;
         let value = self.go_through(r#loop, whole?, scope, &mut first_kept)?;
@@ -27,6 +34,16 @@ impl<'a> Machine<'_, 'a> {
             trail.return_to(first_kept.unwrap_or(range));
         }
         Ok(value)
+    }
+
+    /// `all` or `exists` of a list, which most loops are.
+    fn quantify(&mut self, r#loop: &'a Loop, list: &List<'a>, scope: Scope<'_, 'a>) -> Outcome<bool> {
+        let turn = |index| {
+            let item = list.get(index, self.meter)?;
+            self.meter.charge(r#loop.gives.cost_per_turn())?;
+            self.test(&r#loop.body, scope.with(&item))
+        };
+        decide(r#loop.gives == Gives::Exists, None, (0..list.len()).map(turn))
     }
 
     fn go_through(

@@ -3,7 +3,11 @@
 //! Cost is counted in the server's units, and never higher than there, so that a rule it accepts passes here. Those
 //! units make some large steps cheap, such as comparing two deep objects, so real work and memory have bounds too.
 
-use std::{borrow::Cow, mem};
+use std::{
+    borrow::Cow,
+    mem,
+    ops::{Add, Sub},
+};
 
 use super::{Value, value::Text};
 use crate::{
@@ -62,6 +66,34 @@ pub struct Meter {
     pub(in crate::cel) matcher: Matcher,
 }
 
+/// An amount of all that a meter counts.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Charge {
+    cost: u64,
+    work: u64,
+    bytes: u64,
+}
+
+impl Add for Charge {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { cost: self.cost + other.cost, work: self.work + other.work, bytes: self.bytes + other.bytes }
+    }
+}
+
+impl Sub for Charge {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self {
+            cost: self.cost.saturating_sub(other.cost),
+            work: self.work.saturating_sub(other.work),
+            bytes: self.bytes.saturating_sub(other.bytes),
+        }
+    }
+}
+
 impl Budget {
     pub fn new(target: Target) -> Self {
         let meter = Meter { target, cost: 0, work: MAX_OBJECT_WORK, bytes: 0, matcher: Matcher::default() };
@@ -93,6 +125,21 @@ impl Meter {
     /// Whether it has reached one of the bounds that the server lacks.
     pub fn is_worn_out(&self) -> bool {
         self.work == 0 || self.bytes == 0
+    }
+
+    pub(super) fn left(&self) -> Charge {
+        Charge { cost: self.cost, work: self.work, bytes: self.bytes }
+    }
+
+    /// By this run.
+    pub(super) fn allocated(&self) -> u64 {
+        MAX_RULE_BYTES - self.bytes
+    }
+
+    pub(super) fn repeat(&mut self, Charge { cost, work, bytes }: Charge) -> Outcome<()> {
+        self.charge(cost)?;
+        self.work(work as usize)?;
+        take(&mut self.bytes, bytes)
     }
 
     #[inline]

@@ -6,6 +6,7 @@ mod equality;
 mod fields;
 mod globals;
 mod loops;
+mod memo;
 mod meter;
 mod trail;
 mod value;
@@ -15,6 +16,8 @@ use std::sync::Arc;
 pub use collections::{Entries, Key, List, Map};
 pub use equality::all;
 pub use globals::{Globals, LookupCall};
+pub use memo::Memo;
+use meter::Charge;
 pub use meter::{Budget, Failure, Meter, Outcome};
 pub use trail::{Spot, Trail};
 pub use value::Value;
@@ -34,10 +37,14 @@ struct Machine<'m, 'a> {
     globals: &'m dyn Globals<'a>,
     trail: Option<&'m Trail>,
     meter: &'m mut Meter,
+    /// What the fields of `variables` have taken, and how often one was read.
+    of_variables: Charge,
+    variable_reads: usize,
 }
 
 pub fn evaluate<'a>(expr: &'a Expr, globals: &dyn Globals<'a>, meter: &mut Meter) -> Outcome<Value<'a>> {
-    Machine { globals, trail: globals.trail(), meter }.value(expr, Scope::default())
+    let (of_variables, variable_reads) = Default::default();
+    Machine { globals, trail: globals.trail(), meter, of_variables, variable_reads }.value(expr, Scope::default())
 }
 
 /// The value of a literal or a conversion whose operands are constants. No release gives another.
@@ -87,6 +94,7 @@ impl<'a> Machine<'_, 'a> {
             Op::Struct(name, fields) => self.r#struct(name, fields, scope),
             Op::Loop(r#loop) => self.r#loop(r#loop, scope),
             Op::Bind(binding, operands) => self.bind(*binding, operands, scope),
+            Op::Shared(part) => self.shared(part, scope),
         }
     }
 
@@ -102,9 +110,24 @@ impl<'a> Machine<'_, 'a> {
     }
 
     fn test(&mut self, expr: &'a Expr, scope: Scope<'_, 'a>) -> Outcome<bool> {
-        match self.value(expr, scope)? {
-            Value::Bool(holds) => Ok(holds),
-            _ => Err(Failure::MISMATCH),
+        // Most nodes of a policy are these, and a condition is lighter to pass around than a value.
+        match &expr.op {
+            Op::Logic { decisive, terms } => self.meter.work(1).and_then(|()| self.logic(*decisive, terms, scope)),
+            Op::Call(overloads, arguments)
+                if let ([overload], [operand]) = (&overloads[..], &arguments[..])
+                    && overload.is_negation() =>
+            {
+                self.meter.work(2)?;
+                let holds = self.test(operand, scope)?;
+                self.meter.charge(1).map(|()| !holds)
+            }
+            Op::Select(operand, name, Access::Presence) if let Some(holder) = self.plain_holder(operand, scope) => {
+                self.has(holder, name)
+            }
+            _ => match self.value(expr, scope)? {
+                Value::Bool(holds) => Ok(holds),
+                _ => Err(Failure::MISMATCH),
+            },
         }
     }
 

@@ -150,6 +150,41 @@ cases:
     object: {metadata: {annotations: {text: {$repeat: 9000, text: a}}}, spec: {replicas: 1}}
     policy: {spec: {matchConditions: {$repeat: 4, item: {name: c$i, expression: *costly}}}}
     errors: [" Invalid: together cost more"]
+  - name: a variable counts for each policy that reads it, also where another has worked it out
+    object: {metadata: {annotations: {text: {$repeat: 9000, text: a}}}}
+    state:
+      - {apiVersion: v1, kind: Namespace, metadata: {name: gilded, labels: {tier: gold}}}
+      - apiVersion: admissionregistration.k8s.io/v1
+        kind: ValidatingAdmissionPolicy
+        metadata: {name: earlier}
+        spec:
+          matchConstraints: &deployments
+            resourceRules: [{apiGroups: [apps], apiVersions: [v1], resources: [deployments], operations: [CREATE]}]
+          variables: [{name: found, expression: *costly}]
+          validations: [&found {expression: "variables.found == true"}]
+      - &earlier
+        apiVersion: admissionregistration.k8s.io/v1
+        kind: ValidatingAdmissionPolicyBinding
+        metadata: {name: earlier}
+        spec: {policyName: earlier, validationActions: [Deny]}
+    policy:
+      spec:
+        variables: [{name: found, expression: *costly}]
+        validations: [*found, &c {expression: *costly}, *c, *c, *c, *c, *c, *c, *c, *c, *c, *c, *c]
+    errors: [" Invalid: together cost more"]
+  - name: variables of one name in two policies have their own values
+    state:
+      - {apiVersion: v1, kind: Namespace, metadata: {name: gilded, labels: {tier: gold}}}
+      - apiVersion: admissionregistration.k8s.io/v1
+        kind: ValidatingAdmissionPolicy
+        metadata: {name: earlier}
+        spec:
+          matchConstraints: *deployments
+          variables: [{name: found, expression: "object.spec.replicas == 3"}]
+          validations: [*found]
+      - *earlier
+    policy: {spec: {variables: [{name: found, expression: "object.spec.replicas == 2"}], validations: [*found]}}
+    errors: ['spec.replicas Invalid: "house-rules"']
 
   - name: the user is the option's, with the group that all users have
     options: {user: {name: admin, groups: ["system:masters"]}}

@@ -4,7 +4,7 @@ use super::{
     calls::SingleCall,
     document::{Document, Input},
     error::RequestError,
-    options::Options,
+    options::{Apply, Options},
     pipeline::Old,
     registry::CUSTOM,
     setup::Engine,
@@ -29,7 +29,8 @@ impl Engine {
         options: &Options,
     ) -> Result<Option<Verdict>, RequestError> {
         let call = SingleCall::new(self, options)?;
-        if options.apply.is_some() || call.admits {
+        // A server-side apply judges its object a few times at most. kubectl's merge compares whole lists.
+        if options.apply.is_some_and(|apply| apply != Apply::ServerSide) || call.admits {
             return Ok(None);
         }
         let Some(object) = self.read_if_small(object, "resource")? else { return Ok(None) };

@@ -7,8 +7,8 @@ use super::{
     nodes::{canonical, is_map},
 };
 use crate::{
-    manifest::{Node, Value},
-    model::{Json, Viewed},
+    manifest::{Limits, Node, Text, Value},
+    model::Viewed,
 };
 
 /// A tree of the ways to owned values.
@@ -27,9 +27,11 @@ impl<'n> FieldSet<'n> {
         let mut set = Self::default();
         match &node.value {
             Value::Map(entries) if !layout.is_atomic_map() => {
+                set.members.reserve(entries.len());
                 for entry in entries {
-                    let mut inner = Self::applied(layout.member(&entry.key), &entry.node, manager);
-                    if !layout.declares(&entry.key) || is_map(&entry.node) && entry.node.entries().is_empty() {
+                    let (of_member, is_declared) = layout.declared_member(&entry.key);
+                    let mut inner = Self::applied(of_member, &entry.node, manager);
+                    if !is_declared || is_map(&entry.node) && entry.node.entries().is_empty() {
                         inner.owner = Some(manager);
                     }
                     if !inner.is_empty() {
@@ -51,11 +53,14 @@ impl<'n> FieldSet<'n> {
         if fields.entries().is_empty() || fields.get(".").is_some() {
             self.owner.get_or_insert(manager);
         }
+        if fields.entries().last().is_some_and(|entry| entry.key.starts_with("f:")) {
+            self.members.reserve(fields.entries().len());
+        }
         for entry in fields.entries() {
-            let inner = match entry.key.split_once(':') {
-                Some(("f", name)) => self.members.entry(name).or_default(),
-                Some(("k" | "v", text)) if let Ok(identity) = serde_json::from_str::<Json>(text) => {
-                    self.items.entry(canonical(&Node::from(&identity))).or_default()
+            let inner = match entry.key.split_at_checked(2) {
+                Some(("f:", name)) => self.members.entry(name).or_default(),
+                Some(("k:" | "v:", text)) if let Ok(identity) = Text::new(text).json(Limits::default()) => {
+                    self.items.entry(canonical(&identity)).or_default()
                 }
                 _ => continue,
             };

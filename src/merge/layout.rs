@@ -2,12 +2,12 @@
 
 use std::fmt::{self, Display};
 
-use super::nodes::{canonical, is_map, map_of};
+use super::nodes::{canonical, canonical_map, is_map};
 use crate::{
     cel::ListType,
     custom::{Schema, Type},
     field::Path,
-    manifest::{Entry, Node, Value},
+    manifest::{Node, Value},
     model::{
         meta_v1::ObjectMeta,
         shape::{Form, Item, KeyDefault, Member, Merge, Patch, Shape, Shaped},
@@ -58,11 +58,14 @@ impl<'s> Layout<'s> {
         shape.members.iter().find(|member| member.key == key)
     }
 
-    /// Whether the key names a field, as opposed to an entry of a map.
-    pub(super) fn declares(self, key: &str) -> bool {
+    /// The value under a key, and whether the key names a field, as opposed to an entry of a map.
+    pub(super) fn declared_member(self, key: &str) -> (Self, bool) {
+        let member = self.member(key);
         match self {
-            Self::Custom(schema) => schema.properties.contains_key(key) || schema.is_resource && key == "metadata",
-            _ => self.built_in_member(key).is_some(),
+            Self::Custom(schema) => {
+                (member, schema.properties.contains_key(key) || schema.is_resource && key == "metadata")
+            }
+            _ => (member, matches!(member, Self::Member(_))),
         }
     }
 
@@ -133,9 +136,11 @@ impl<'s> Layout<'s> {
         if self.keys().next().is_none() {
             return (!item.is_null()).then(|| canonical(item));
         }
-        let key = |key| Some(Entry::new(key, item.get(key).cloned().or_else(|| self.item().default_of(key))?));
-        let keys = map_of(self.keys().filter_map(key));
-        (is_map(item) && !keys.entries().is_empty()).then(|| canonical(&keys))
+        let lacking = self.keys().filter(|key| item.get(key).is_none());
+        let defaults: Vec<_> = lacking.filter_map(|key| Some((key, self.item().default_of(key)?))).collect();
+        let written = self.keys().filter_map(|key| Some((key, item.get(key)?)));
+        let mut keys = written.chain(defaults.iter().map(|(key, default)| (*key, default))).peekable();
+        (is_map(item) && keys.peek().is_some()).then(|| canonical_map(keys))
     }
 
     fn default_of(self, key: &str) -> Option<Node<'s>> {

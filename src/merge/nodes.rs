@@ -1,11 +1,14 @@
 //! Small readings of trees, whose maps may be in any order and of any size.
 
 use foldhash::HashMap;
+use serde::{Serialize, Serializer};
 
 use crate::{
     manifest::{Entry, FEW_ENTRIES, Node, Value, sorted},
     model::Viewed,
 };
+
+const USUAL_KEY_BYTES: usize = 64;
 
 /// The members of a map by key. Anything else has none.
 pub(super) enum Members<'n, 'a> {
@@ -88,7 +91,35 @@ pub(super) fn drop_nulls(node: &mut Node) {
 
 /// JSON text that equal values share.
 pub(super) fn canonical(node: &Node) -> String {
-    sorted::sort(node.clone()).view().to_json()
+    serde_json::to_string(&Canonical(node)).unwrap_or_default()
+}
+
+/// The same for a map of these members.
+pub(super) fn canonical_map<'n>(members: impl Iterator<Item = (&'n str, &'n Node<'n>)>) -> String {
+    let mut text = serde_json::Serializer::new(Vec::with_capacity(USUAL_KEY_BYTES));
+    write_sorted(members, &mut text).ok();
+    String::from_utf8(text.into_inner()).unwrap_or_default()
+}
+
+struct Canonical<'n>(&'n Node<'n>);
+
+impl Serialize for Canonical<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match &self.0.value {
+            Value::List(items) => out.collect_seq(items.iter().map(Self)),
+            Value::Map(entries) => write_sorted(entries.iter().map(|entry| (&*entry.key, &entry.node)), out),
+            _ => self.0.view().serialize(out),
+        }
+    }
+}
+
+fn write_sorted<'n, S: Serializer>(
+    members: impl Iterator<Item = (&'n str, &'n Node<'n>)>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    let mut members: Vec<_> = members.collect();
+    members.sort_unstable_by_key(|(key, _)| *key);
+    out.collect_map(members.into_iter().map(|(key, node)| (key, Canonical(node))))
 }
 
 pub(super) fn equal(a: &Node, b: &Node) -> bool {

@@ -88,7 +88,8 @@ fn give_up(layout: Layout, node: &mut Node, last: &FieldSet, kept: [Option<&Fiel
             let key = &*entry.key;
             let Some(last) = last.members.get(key) else { return true };
             let kept = kept.map(|set| set?.members.get(key));
-            stays(layout.member(key), layout.declares(key), &mut entry.node, last, kept)
+            let (of_member, is_declared) = layout.declared_member(key);
+            stays(of_member, is_declared, &mut entry.node, last, kept)
         }),
         Value::List(items) => items.retain_mut(|item| {
             let Some((identity, last)) = layout.identity(item).and_then(|it| last.items.get_key_value(&it)) else {
@@ -145,6 +146,9 @@ impl Change<'_> {
             change.conflicts(layout.step(&at, key), layout.member(key), owned, report);
         }
 
+        if owned.items.is_empty() {
+            return;
+        }
         let [old_items, new_items, excused_items] =
             [old, Some(new), excused].map(|list| Items::of(layout, list.map_or(&[], Node::items)));
         for (at, item) in at.each(new.items()) {

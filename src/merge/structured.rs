@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     Layout,
-    nodes::{Members, list_of, map_of},
+    nodes::{Members, is_list, is_map, list_of},
 };
 use crate::{
     field::{ErrorType, Errors, Path},
@@ -17,8 +17,13 @@ pub fn check_keys(e: &mut Errors, at: Path, layout: Layout, applied: &Node) {
     if let Some(wanted) = layout.missed_type(applied) {
         e.type_invalid(at, applied, applied.type_mismatch(wanted.in_words()));
     }
-    for entry in applied.entries() {
+    // A scalar of a built-in kind has nothing to check.
+    let is_custom = matches!(layout, Layout::Custom(_));
+    for entry in applied.entries().iter().filter(|it| is_custom || is_map(&it.node) || is_list(&it.node)) {
         check_keys(e, at.member(&entry.key), layout.member(&entry.key), &entry.node);
+    }
+    if applied.items().is_empty() {
+        return;
     }
     let mut seen = HashSet::default();
     for (at, item) in at.each(applied.items()) {
@@ -54,16 +59,26 @@ pub fn merge<'a>(layout: Layout, live: &Node<'a>, applied: &Node<'a>) -> Node<'a
 fn members<'a>(layout: Layout, live: &Node<'a>, applied: &Node<'a>) -> Node<'a> {
     let (old, new) = (Members::of(live), Members::of(applied));
     let written = applied.entries().iter().map(|entry| match old.get(&entry.key) {
-        Some(old) => Entry::new(entry.key.clone(), merge(layout.member(&entry.key), old, &entry.node)),
-        None => entry.clone(),
+        Some(old) if is_map(old) || is_list(old) => {
+            Entry::new(entry.key.clone(), merge(layout.member(&entry.key), old, &entry.node))
+        }
+        _ => entry.clone(),
     });
-    map_of(written.chain(live.entries().iter().filter(|entry| !new.has(&entry.key)).cloned()))
+    let mut merged = Vec::with_capacity(live.entries().len().max(applied.entries().len()));
+    merged.extend(written.chain(live.entries().iter().filter(|entry| !new.has(&entry.key)).cloned()));
+    Value::Map(merged).into()
 }
 
 /// The applied items keep their order, and each other item stays ahead of the shared item that followed it.
 fn items<'a>(layout: Layout, live: &[Node<'a>], applied: &[Node<'a>]) -> Node<'a> {
-    let old = Items::of(layout, live);
     let new: Vec<_> = applied.iter().map(|item| (layout.identity(item), item)).collect();
+    // Most lists keep their items and their order. No two applied items share an identity, as that is refused.
+    let is_same =
+        |(old, (identity, _)): (&Node, &(Option<_>, _))| identity.is_some() && layout.identity(old) == *identity;
+    if live.len() == new.len() && live.iter().zip(&new).all(is_same) {
+        return list_of(live.iter().zip(applied).map(|(old, item)| merge(layout.item(), old, item)));
+    }
+    let old = Items::of(layout, live);
     let is_applied: HashSet<_> = new.iter().filter_map(|(identity, _)| identity.as_deref()).collect();
     let mut shared = new.iter().enumerate().filter(|(_, (identity, _))| old.has(identity.as_deref())).peekable();
     let mut pending = new.iter().map(|(identity, item)| match old.only(identity.as_deref()) {

@@ -1,6 +1,6 @@
 //! A manifest that is applied, on the server's side or by kubectl.
 
-use super::merger::{Merger, as_stored, refuse};
+use super::merger::{Merger, as_stored, refuse, with_stored};
 use crate::{
     admission::AdmissionRequest,
     cluster::is_live,
@@ -96,16 +96,28 @@ impl Merger<'_> {
     }
 
     fn server_side(&self, assessment: &mut Assessment, manifest: &Node, sender: Sender, managed_fields: &[Node]) {
-        let layout = self.layout();
         if !assessment.findings.errors.passes(|e| self.check_applicable(e, manifest)) {
             return;
         }
-        let Some((old, live)) = self.request.old.and_then(|old| Some((old, as_stored(self, old)?))) else {
-            return self.judge(assessment, manifest);
+        let merge = |old| {
+            with_stored(self, old, |live| self.merge_into(assessment, [old, &live, manifest], sender, managed_fields))
         };
-        let subresource = self.request.subresource;
+        if self.request.old.and_then(merge).is_none() {
+            self.judge(assessment, manifest);
+        }
+    }
+
+    /// `live` is the old object as the server would hold it.
+    fn merge_into(
+        &self,
+        assessment: &mut Assessment,
+        [old, live, manifest]: [&Node; 3],
+        sender: Sender,
+        managed_fields: &[Node],
+    ) {
+        let (layout, subresource) = (self.layout(), self.request.subresource);
         let mut ownership = match managed_fields {
-            [] if !is_live(old) && is_bare(old) => Ownership::after_bare(layout, &live),
+            [] if !is_live(old) && is_bare(old) => Ownership::after_bare(layout, live),
             [] if !is_live(old) && subresource == Subresource::None => Ownership::after(layout, old),
             entries => Ownership::recorded(entries, sender.manager, subresource.name()),
         };
@@ -113,29 +125,30 @@ impl Merger<'_> {
         ownership.retain(|key| {
             if subresource == Subresource::Status { key != "spec" } else { key != "status" || !has_status }
         });
-        let mut merged = ownership.apply(layout, &live, manifest);
+        let mut merged = ownership.apply(layout, live, manifest);
 
         let mut merger = self.merged();
         if managed_fields.is_empty() && is_live(old) {
             if !sender.forces_conflicts {
                 assessment.findings.notes.push(NO_MANAGED_FIELDS.into());
             }
-            if let Some(better) = self.with_more_given_up(&merged, &live, manifest) {
+            if let Some(better) = self.with_more_given_up(&merged, live, manifest) {
                 (merged, merger) = (better, *self);
             }
         } else if !sender.forces_conflicts {
             // kubectl may take over what it has last applied from the client's side.
-            let record = Text::new(if sender.manager == "kubectl" { record(old) } else { "" });
-            let excused = record.json(self.pipeline.limits).ok();
+            let record = (sender.manager == "kubectl").then(|| record(old));
+            let excused =
+                record.filter(|text| !text.is_empty()).and_then(|text| Text::new(text).json(self.pipeline.limits).ok());
             let conflicts = |e: &mut Errors| {
-                ownership.conflicts(layout, [&live, &merged], excused.as_ref(), &mut |conflict| report(e, conflict));
+                ownership.conflicts(layout, [live, &merged], excused.as_ref(), &mut |conflict| report(e, conflict));
             };
             if !assessment.findings.errors.passes(conflicts) {
                 return self.keep_merged(assessment, merged, Some(manifest));
             }
         }
         merger.judge_merged(assessment, merged, Some(manifest));
-        self.explain_leftovers(assessment, Apply::ServerSide, [manifest, manifest, &live]);
+        self.explain_leftovers(assessment, Apply::ServerSide, [manifest, manifest, live]);
     }
 
     fn check_applicable(&self, e: &mut Errors, manifest: &Node) {

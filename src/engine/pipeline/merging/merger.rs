@@ -1,6 +1,6 @@
 //! What all kinds of merge share.
 
-use std::ops::Deref;
+use std::{borrow::Cow, ops::Deref};
 
 use crate::{
     admission::{AdmissionRequest, Charges},
@@ -29,13 +29,18 @@ impl<'a> Deref for Merger<'a> {
 
 /// An object as the server would hold it. Nothing if the kind cannot read it, which judging the request reports.
 pub fn as_stored(call: &ResourceRequest, old: &Node) -> Option<Node<'static>> {
+    with_stored(call, old, |stored| stored.into_owned())
+}
+
+/// The same without a copy of its strings.
+pub(super) fn with_stored<T>(call: &ResourceRequest, old: &Node, take: impl FnOnce(Node) -> T) -> Option<T> {
     // An old manifest takes its uid from the new object, and nothing else of that is needed here.
     let (mut metadata, mut new) = (Node::default(), Node::default());
     set_member(&mut metadata, "uid", call.request.object.get("metadata").and_then(|it| it.get("uid")).cloned());
     set_member(&mut new, "metadata", Some(metadata).filter(|it| !it.text_of("uid").is_empty()));
     let request = AdmissionRequest { object: &new, old: Some(old), ..call.request };
     let objects = call.kind.decode(&request, call.reading, &mut Findings::new(request.target()))?;
-    objects.old_tree().map(Node::into_owned)
+    objects.old_tree().map(take)
 }
 
 impl<'a> Merger<'a> {
@@ -93,7 +98,11 @@ impl<'a> Merger<'a> {
     }
 
     /// What was sent, once its repeated keys are reported: a merge would lose some of them.
-    pub(super) fn without_repeats<'n>(&self, findings: &mut Findings, sent: &Node<'n>) -> Node<'n> {
+    pub(super) fn without_repeats<'n>(&self, findings: &mut Findings, sent: &'n Node<'n>) -> Cow<'n, Node<'n>> {
+        fn has_repeats(node: &Node) -> bool {
+            node.entries().iter().any(|entry| entry.origin == Origin::Repeated || has_repeats(&entry.node))
+                || node.items().iter().any(has_repeats)
+        }
         fn report(decoder: &mut Decoder, at: Path, node: &mut Node) {
             match &mut node.value {
                 Value::List(items) => {
@@ -109,12 +118,15 @@ impl<'a> Merger<'a> {
                 _ => {}
             }
         }
+        if !has_repeats(sent) {
+            return Cow::Borrowed(sent);
+        }
         let (mut decoder, mut sent) =
             (Decoder::new(self.reading.field_validation, self.request.target()), sent.clone());
         report(&mut decoder, Root(""), &mut sent);
         findings.errors.append(decoder.errors);
         findings.warnings.append(decoder.warnings);
-        sent
+        Cow::Owned(sent)
     }
 }
 

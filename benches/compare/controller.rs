@@ -31,7 +31,7 @@ pub fn without_network(group: &str, run: fn()) {
     let mut command = Command::new("unshare");
     command.args(["--net", "--map-root-user", "sh", "-c", r#"ip link set lo up && exec "$0" "$1""#]);
     let (rows, errors) = program::run(command.arg(env::current_exe().unwrap()).arg(group).env(MARK, "1"));
-    let rows = Vec::from_iter(rows.lines().filter(|line| line.starts_with("| CPU")));
+    let rows = Vec::from_iter(rows.lines().filter(|line| line.starts_with("| ") && !line.starts_with("| Measure")));
     assert!(!rows.is_empty() && errors.is_empty(), "{errors}");
     rows.iter().for_each(|row| println!("{row}"));
 }

@@ -23,6 +23,10 @@ pub struct Summary {
 }
 
 impl Summary {
+    pub fn all_valid(count: usize) -> Self {
+        Self { valid: count, invalid: 0 }
+    }
+
     pub fn of<'a>(objects: impl IntoIterator<Item = &'a Object>) -> Self {
         let (valid, invalid): (Vec<_>, Vec<_>) = objects.into_iter().partition(|object| object.is_valid);
         Self { valid: valid.len(), invalid: invalid.len() }
@@ -47,7 +51,7 @@ pub fn peak_mebibytes_of_check(folder: &Path, arguments: &str, expected: Summary
     said.lines().last().unwrap().parse::<f64>().unwrap() / 1024.0
 }
 
-fn finish(command: &mut Command, folder: &Path, arguments: &str, expected: Summary) -> String {
+pub fn finish(command: &mut Command, folder: &Path, arguments: &str, expected: Summary) -> String {
     let (report, said) = run(command.args(["check", "--no-config"]).args(arguments.split(' ')).current_dir(folder));
     let summary = format!(": {} valid, {} invalid, 0 skipped", expected.valid, expected.invalid);
     assert!(

@@ -3,6 +3,7 @@
 mod apply;
 mod clusters;
 mod files;
+mod flux;
 mod ghz;
 mod guard;
 mod kyverno;
@@ -12,7 +13,7 @@ mod verdicts;
 mod webhooks;
 
 /// By the names that the command line takes. ghz is last, because its line is no row of the table.
-pub const GROUPS: [(&str, fn()); 12] = [
+pub const GROUPS: [(&str, fn()); 13] = [
     ("policies", policies::run),
     ("kyverno", kyverno::run),
     (webhooks::GATEKEEPER, webhooks::of_gatekeeper),
@@ -23,6 +24,7 @@ pub const GROUPS: [(&str, fn()); 12] = [
     ("releases", files::on_eight_releases),
     ("guard", guard::run),
     ("scale", scale::run),
+    (flux::NAME, flux::run),
     ("clusters", clusters::run),
     ("ghz", ghz::run),
 ];

@@ -9,6 +9,7 @@ use crate::{
     rules::Kind,
 };
 
+pub const ADMISSION: &str = "admissionregistration.k8s.io";
 pub const RBAC: &str = "rbac.authorization.k8s.io";
 
 /// One version of a kind, as the API serves it.
@@ -47,7 +48,7 @@ pub trait KindLookup: Sync {
 pub fn configures_admission(group: &str, kind: &str, object: &Node) -> bool {
     let annotations = || object.get("metadata").and_then(|it| it.get("annotations")).map_or(&[][..], Node::entries);
     match (group, kind) {
-        ("admissionregistration.k8s.io", _) | ("resource.k8s.io", "DeviceClass") => true,
+        (ADMISSION, _) | ("resource.k8s.io", "DeviceClass") => true,
         ("", "LimitRange" | "Node" | "ResourceQuota") => true,
         ("scheduling.k8s.io", "PriorityClass") => object.get("globalDefault").is_some(),
         (_, "StorageClass" | "IngressClass") => annotations().iter().any(|it| it.key.ends_with("/is-default-class")),

@@ -9,7 +9,7 @@ mod state;
 mod store;
 
 pub use kinds::{
-    KindLookup, RBAC, Resource, Stored, configures_admission, is_kyverno_kind_namespaced, is_read_by_plugins,
+    ADMISSION, KindLookup, RBAC, Resource, Stored, configures_admission, is_kyverno_kind_namespaced, is_read_by_plugins,
 };
 pub use layers::Layers;
 pub use object::{Presence, StoredObject, is_live};

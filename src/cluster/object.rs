@@ -49,7 +49,7 @@ pub fn is_live(object: &Node) -> bool {
 
 /// A list that only grows, so that what it holds can be lent out without a lock.
 #[derive(Default)]
-struct Made(OnceLock<Box<Link>>);
+pub(super) struct Made(OnceLock<Box<Link>>);
 
 struct Link {
     release: Release,
@@ -96,7 +96,13 @@ impl<'a> StoredObject<'a> {
     /// Makes a `T` of this object once for each release. `make` must not depend on the request, nor ask for a `T`.
     /// What an interrupt could cut short belongs in a cell inside the `T`.
     pub fn once<T: Any + Send + Sync>(&self, release: Release, make: impl Fn() -> T) -> &T {
-        let mut link = &self.made;
+        self.made.once(release, make)
+    }
+}
+
+impl Made {
+    pub fn once<T: Any + Send + Sync>(&self, release: Release, make: impl Fn() -> T) -> &T {
+        let mut link = self;
         loop {
             // An empty cell takes the link, and is filled outside it, so that `make` may ask for other types.
             let empty = || Box::new(Link { release, cell: Box::new(OnceLock::<T>::new()), next: Made::default() });

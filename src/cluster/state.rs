@@ -1,10 +1,13 @@
 //! What the cluster holds when one object arrives.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    any::Any,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use super::{
     built_in::{BUILT_IN_OBJECTS, EVERY_NAMESPACE},
-    kinds::{KindLookup, RBAC, Stored},
+    kinds::{ADMISSION, KindLookup, RBAC, Stored},
     layers::Layers,
     object::{Presence, StoredObject},
     snapshot_header::SnapshotHeader,
@@ -128,12 +131,30 @@ impl<'a> ClusterState<'a> {
     }
 
     pub fn typed<T: Stored>(&self, object: &'a StoredObject) -> &'a T {
-        object.once(self.target.release(), || {
-            let target = Target::from(self.target.release());
-            let mut typed: T = Decoder::new(FieldValidation::Ignore, target).read(object.tree(), Root(""));
-            typed.set_defaults(&Context::new(target));
-            typed
-        })
+        object.once(self.target.release(), || self.decode(object))
+    }
+
+    /// The same, made anew.
+    pub fn decode<T: Stored>(&self, object: &StoredObject) -> T {
+        let target = Target::from(self.target.release());
+        let mut typed: T = Decoder::new(FieldValidation::Ignore, target).read(object.tree(), Root(""));
+        typed.set_defaults(&Context::new(target));
+        typed
+    }
+
+    /// Makes a `T` of the operator's admission policies, once for each release and until they change. Nothing if
+    /// another layer has objects of these kinds too.
+    pub fn once_for_operators_policies<T: Any + Send + Sync>(
+        &self,
+        kinds: [&str; 2],
+        make: impl Fn(ClusterState) -> T,
+    ) -> Option<&'a T> {
+        let Layers { operator, stated, base, planned, .. } = self.layers;
+        let has_some = |store: &Store| kinds.iter().any(|kind| store.of_kind(ADMISSION, kind).is_some());
+        let of_operator =
+            || make(ClusterState { layers: Layers::of_operator(operator), budget: &WorkBudget::default(), ..*self });
+        (![stated, base, planned].into_iter().any(has_some))
+            .then(|| operator.of_policies.once(self.target.release(), of_operator))
     }
 
     pub fn get(&self, key: ObjectKey) -> Option<&'a StoredObject<'a>> {

@@ -8,8 +8,8 @@ use std::{
 use foldhash::HashMap;
 
 use super::{
-    kinds::{RBAC, is_of_policy_engine},
-    object::{Presence, StoredObject},
+    kinds::{ADMISSION, RBAC, is_of_policy_engine},
+    object::{Made, Presence, StoredObject},
     snapshot_header::SnapshotHeader,
 };
 
@@ -30,6 +30,8 @@ pub struct Store<'a> {
     pub unrendered_namespaces: BTreeSet<String>,
     /// The names of role bindings, by the name of a subject and then by their namespace.
     bindings: OnceLock<HashMap<String, HashMap<String, Vec<String>>>>,
+    /// What has been made of its admission policies and their bindings.
+    pub(super) of_policies: Arc<Made>,
     /// Of a cluster that is followed, digests of the keys of those objects that exist and are not kept.
     #[cfg(feature = "server")]
     pub withheld: BTreeSet<u64>,
@@ -83,6 +85,8 @@ impl<'a> Store<'a> {
     fn forget_index_of(&mut self, changed: ObjectKey) {
         if changed.group == RBAC && changed.kind.ends_with("Binding") {
             self.bindings.take();
+        } else if changed.group == ADMISSION {
+            self.of_policies = Arc::default();
         }
     }
 

@@ -81,7 +81,8 @@ impl Dependent {
     pub fn origin_of(&self, path: &FieldPath) -> FieldPath {
         let mut moved =
             self.moved.iter().chain(&[(NAME, NAME), ("metadata.generateName", NAME), (NAMESPACE, NAMESPACE)]);
-        let origin = moved.find_map(|(here, there)| Some(FieldPath::from(Root(there)).join(&path.below(here)?)));
+        let origin =
+            moved.find_map(|(here, there)| path.below(here).map(|rest| FieldPath::from(Root(there)).join(&rest)));
         origin.unwrap_or_else(|| self.template.clone().join(path))
     }
 

@@ -40,7 +40,10 @@ impl Secrets {
         // A manifest may stand in a string, as in a chart's values.
         let is_manifest =
             |text: &str| text.contains("stringData") || ["kind", "Secret"].iter().all(|w| text.contains(w));
-        self.exist |= node.as_str().is_some_and(is_manifest);
+        self.exist |= node.as_str().is_some_and(|text| text.len() >= "stringData".len() && is_manifest(text));
+        if node.entries().is_empty() {
+            return node.items().iter().for_each(|item| self.search(item));
+        }
         let is_secret = looks_like_secret(node);
         self.exist |= is_secret;
         for entry in node.entries() {
@@ -49,7 +52,6 @@ impl Secrets {
                 _ => self.search(&entry.node),
             }
         }
-        node.items().iter().for_each(|item| self.search(item));
     }
 
     fn keep(&mut self, data: &Node) {

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use super::versions;
 use crate::{
     admission::{AdmissionRequest, Subject},
-    cluster::Resource,
+    cluster::{ADMISSION, Resource},
     model::{
         Map,
         admissionregistration_v1::{MatchResources, NamedRuleWithOperations, RuleWithOperations},
@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-pub const GROUP: &str = "admissionregistration.k8s.io";
+pub const GROUP: &str = ADMISSION;
 const UNKNOWN_LABELS: &str = "it depends on the labels of the Namespace, which the state lacks";
 
 /// That something applies to a request.
@@ -68,7 +68,7 @@ impl<'m, 'r> Matcher<'m, 'r> {
         };
         let resource =
             if wanted.resource_rules.is_empty() { self.request.resource } else { among(&wanted.resource_rules)? };
-        if among(&wanted.exclude_resource_rules).is_some() {
+        if !wanted.exclude_resource_rules.is_empty() && among(&wanted.exclude_resource_rules).is_some() {
             return None;
         }
         self.by_selectors(resource, wanted.namespace_selector.as_deref(), wanted.object_selector.as_deref())

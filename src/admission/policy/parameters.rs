@@ -56,7 +56,7 @@ impl<'r> NamedParameters<'r> {
         }
         let Some((kind, reference)) = wanted else { return Ok(runs(Some(None), Vec::new())) };
         let key = ObjectKey { group: GROUP, kind: P::Binding::KIND, namespace: "", name: binding.name };
-        let is_new = || bound.stored.is_input() || request.cluster.get(key).is_some_and(StoredObject::is_input);
+        let is_new = || bound.is_input || request.cluster.get(key).is_some_and(StoredObject::is_input);
         let found = find(request, kind, reference, is_new, meter)?;
         if reference.selector.is_none() && self.0.len() < MAX_REMEMBERED {
             self.0.extend(found.first().map(|parameter| (kind, reference, *parameter)));

@@ -4,7 +4,6 @@ use std::{
     collections::BTreeSet,
     fmt::{self, Display},
     ptr,
-    sync::OnceLock,
 };
 
 use super::{
@@ -46,9 +45,8 @@ pub fn each<'r, P: Policy>(
     mut run: impl FnMut(PolicyRun<'_, 'r, P>, Outcome<()>, &mut Meter, &mut Findings),
 ) {
     let mut known = NamedParameters::default();
-    for calls in calls.chunk_by(|one, other| ptr::eq(one.stored, other.stored)) {
-        let (mut spare, BoundPolicy { stored, policy, .. }) = (None, &calls[0]);
-        let cell = stored.once(request.target().release(), OnceLock::new);
+    for calls in calls.chunk_by(|one, other| ptr::eq(one.policy, other.policy)) {
+        let (mut spare, BoundPolicy { programs: cell, policy, .. }) = (None, &calls[0]);
         let programs = Programs::kept_in(cell, &mut spare, || compile(*policy, request.target()));
         let (mut steps, kept_programs) = (programs.steps, cell.get());
         for bound in calls {

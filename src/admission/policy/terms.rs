@@ -1,13 +1,18 @@
 //! What validating and mutating policies have in common.
 
-use super::{matching::Match, programs::Compiler};
+use std::sync::OnceLock;
+
+use super::{
+    matching::Match,
+    programs::{Compiler, Programs},
+};
 use crate::{
-    cluster::{Stored, StoredObject},
+    cluster::Stored,
     model::admissionregistration_v1::{MatchCondition, MatchResources, ParamKind, ParamRef, Variable},
 };
 
 pub trait Policy: Stored {
-    type Binding: Stored;
+    type Binding: Stored + Clone;
     /// The programs of what is its own: its validations, or its mutations.
     type Body: Send + Sync + 'static;
 
@@ -36,10 +41,18 @@ pub struct BindingTerms<'b> {
     pub param_ref: Option<&'b ParamRef>,
 }
 
+/// A policy of the state, with its programs once a request has matched it.
+pub struct PreparedPolicy<P: Policy> {
+    pub policy: P,
+    pub programs: OnceLock<Programs<P::Body>>,
+}
+
 /// A policy that applies to a request through one of its bindings.
 pub struct BoundPolicy<'r, P: Policy> {
-    pub stored: &'r StoredObject<'r>,
     pub policy: &'r P,
+    pub programs: &'r OnceLock<Programs<P::Body>>,
+    /// The policy is among the objects that are applied.
+    pub is_input: bool,
     pub binding: &'r P::Binding,
     pub matched: Match<'r>,
 }

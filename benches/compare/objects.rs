@@ -3,6 +3,7 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    process::Command,
 };
 
 use serde::Deserialize;
@@ -66,6 +67,8 @@ pub fn scratch(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("compare").join(name);
     fs::remove_dir_all(&folder).ok();
     fs::create_dir_all(&folder).unwrap();
+    // `check` reads the whole repository around its files, which would otherwise be this project's.
+    assert!(Command::new("git").args(["init", "--quiet"]).arg(&folder).output().unwrap().status.success());
     folder
 }
 

@@ -18,18 +18,15 @@ pub static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
 /// What `check` must say in the end.
 #[derive(Clone, Copy)]
 pub struct Summary {
-    valid: usize,
-    invalid: usize,
+    pub valid: usize,
+    pub invalid: usize,
+    pub skipped: usize,
 }
 
 impl Summary {
-    pub fn all_valid(count: usize) -> Self {
-        Self { valid: count, invalid: 0 }
-    }
-
     pub fn of<'a>(objects: impl IntoIterator<Item = &'a Object>) -> Self {
         let (valid, invalid): (Vec<_>, Vec<_>) = objects.into_iter().partition(|object| object.is_valid);
-        Self { valid: valid.len(), invalid: invalid.len() }
+        Self { valid: valid.len(), invalid: invalid.len(), skipped: 0 }
     }
 }
 
@@ -53,7 +50,7 @@ pub fn peak_mebibytes_of_check(folder: &Path, arguments: &str, expected: Summary
 
 pub fn finish(command: &mut Command, folder: &Path, arguments: &str, expected: Summary) -> String {
     let (report, said) = run(command.args(["check", "--no-config"]).args(arguments.split(' ')).current_dir(folder));
-    let summary = format!(": {} valid, {} invalid, 0 skipped", expected.valid, expected.invalid);
+    let summary = format!(": {} valid, {} invalid, {} skipped", expected.valid, expected.invalid, expected.skipped);
     assert!(
         report.contains(&summary),
         "in {}, check {arguments} lacks {summary:?}\n{said}{report:.2000}",

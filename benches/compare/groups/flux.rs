@@ -24,8 +24,9 @@ const TEAMS: usize = sized(10);
 const RELEASES_PER_TEAM: usize = 20;
 const RELEASES: usize = TEAMS * RELEASES_PER_TEAM;
 const OBJECTS_PER_CHART: usize = 5;
-/// Besides the releases and what they make, each team has a Namespace and a Kustomization, and Flux has three objects.
-const OBJECTS: usize = RELEASES * (1 + OBJECTS_PER_CHART) + TEAMS * 2 + 3;
+/// Each team and Flux have a Namespace. Flux's own kinds are skipped, as the repository lacks their definitions.
+const EXPECTED: Summary =
+    Summary { valid: RELEASES * OBJECTS_PER_CHART + TEAMS + 1, invalid: 0, skipped: RELEASES + TEAMS + 2 };
 const CHART_FILES: [&str; 5] =
     ["Chart.yaml", "values.yaml", "templates/_helpers.tpl", "templates/network.yaml", "templates/workload.yaml"];
 
@@ -34,8 +35,7 @@ pub fn run() {
         let folder = objects::scratch(NAME);
         let repository = Repository::write(&folder);
         let [tools, first, second] = medians(RUNS, || {
-            let check = || repository.check();
-            let [first, second] = repository.twice(check, check);
+            let [first, second] = repository.check_twice();
             [milliseconds(|| repository.render_with_tools()), first, second]
         });
         let measure = format!("First `check` of {RELEASES} HelmReleases, against `helm` and `kustomize` alone");
@@ -113,16 +113,16 @@ impl Repository {
     }
 
     /// Times a run with an empty cache, and then one after an image's tag has changed.
-    fn twice(&self, first: impl FnOnce(), second: impl FnOnce()) -> [f64; 2] {
+    fn check_twice(&self) -> [f64; 2] {
         self.git("checkout .");
         fs::remove_dir_all(&self.cache).ok();
-        let first = milliseconds(first);
+        let first = milliseconds(|| self.check());
         self.put_release("team-0", "team-0-service-0", "2.0.1");
-        [first, milliseconds(second)]
+        [first, milliseconds(|| self.check())]
     }
 
     fn check(&self) {
-        program::finish(&mut self.command(&*PROGRAM), &self.root, "--base main .", Summary::all_valid(OBJECTS));
+        program::finish(&mut self.command(&*PROGRAM), &self.root, "--base main .", EXPECTED);
     }
 
     /// As many at once as there are cores.

@@ -15,6 +15,7 @@ use crate::{
         delivery::{Circumstances, Delivery},
         discover::deployer_key_of,
         pairing,
+        render::Manifest,
         request::Request,
     },
 };
@@ -72,15 +73,19 @@ impl<'a> Shipment<'a, '_> {
             .map(|(_, (_, key))| key)
             .filter(|key| ["Role", "ServiceAccount"].contains(&key.kind))
             .collect();
+        // If it is not known whether the release is installed, a Pod lacks only what comes later either way.
+        let waves = |manifest: &Manifest| {
+            let [one, other] =
+                [false, true].map(|or| tool.stage_when(manifest, is_installed.unwrap_or(or)).wave_of_phase());
+            (one.min(other), one.max(other))
+        };
         let needed = LazyCell::new(|| {
             let is_only_here =
                 |identity| self.sides.head.anywhere(identity).all(|it| std::ptr::eq(it.delivery, *delivery));
             let needed =
                 absent.filter(|(_, identity)| NEEDED_BY_PODS.contains(&identity.1.kind) && is_only_here(*identity));
             let mut by_wave = HashMap::<_, Vec<ObjectKey>>::new();
-            needed.for_each(|(it, (_, key))| {
-                by_wave.entry(tool.stage(it.manifest).wave_of_phase()).or_default().push(key)
-            });
+            needed.for_each(|(it, (_, key))| by_wave.entry(waves(it.manifest).0).or_default().push(key));
             by_wave
         });
 
@@ -111,7 +116,7 @@ impl<'a> Shipment<'a, '_> {
             step.is_rendered =
                 deployer_key_of(manifest).is_some_and(|key| self.sides.head.locate(&group.key, &key).is_some());
             if WORKLOADS.contains(&manifest.kind()) {
-                let own = tool.stage(manifest).wave_of_phase();
+                let (_, own) = waves(manifest);
                 step.not_yet.extend(needed.iter().filter(|(wave, _)| **wave > own).flat_map(|(_, keys)| keys));
             }
             if scopes.identity(holding).is_some_and(|it| self.removals.raced.contains(&it)) {

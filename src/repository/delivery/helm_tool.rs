@@ -121,19 +121,13 @@ impl Tool for HelmTool {
     }
 
     fn stage(&self, manifest: &Manifest) -> Stage {
-        let phase_of = |event| match event {
-            "pre-install" | "pre-upgrade" => PRE_HOOKS,
-            "post-install" | "post-upgrade" => POST_HOOKS,
-            _ => TESTS,
-        };
-        match words(manifest.object(), HELM_HOOKS.hook).map(phase_of).min() {
-            _ if manifest.role != Role::Ordinary => Stage::start_of(DEFINITIONS),
-            Some(phase) => {
-                let weight = manifest.object().metadata_entry("annotations", "helm.sh/hook-weight");
-                Stage::of(manifest, phase, weight.trim().parse().unwrap_or(0))
-            }
-            None => Stage::of(manifest, RESOURCES, 0),
-        }
+        stage_of(manifest, words(manifest.object(), HELM_HOOKS.hook))
+    }
+
+    fn stage_when(&self, manifest: &Manifest, is_installed: bool) -> Stage {
+        let action = if is_installed { "-upgrade" } else { "-install" };
+        let events = words(manifest.object(), HELM_HOOKS.hook);
+        stage_of(manifest, events.map(|event| if event.ends_with(action) { event } else { "" }))
     }
 
     /// Helm looks up the kinds of all that is no hook before it sends any.
@@ -159,5 +153,22 @@ impl Tool for HelmTool {
 
     fn owner(&self) -> Owner {
         Owner::HelmRelease(format!("{}/{}", self.namespace, self.name))
+    }
+}
+
+/// A hook's is that of its earliest event, and one that is no part of an install or upgrade comes last.
+fn stage_of<'e>(manifest: &Manifest, events: impl Iterator<Item = &'e str>) -> Stage {
+    let phase_of = |event| match event {
+        "pre-install" | "pre-upgrade" => PRE_HOOKS,
+        "post-install" | "post-upgrade" => POST_HOOKS,
+        _ => TESTS,
+    };
+    match events.map(phase_of).min() {
+        _ if manifest.role != Role::Ordinary => Stage::start_of(DEFINITIONS),
+        Some(phase) => {
+            let weight = manifest.object().metadata_entry("annotations", "helm.sh/hook-weight");
+            Stage::of(manifest, phase, weight.trim().parse().unwrap_or(0))
+        }
+        None => Stage::of(manifest, RESOURCES, 0),
     }
 }

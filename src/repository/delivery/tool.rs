@@ -19,6 +19,11 @@ pub trait Tool: Send + Sync {
         Stage::of(manifest, 0, 0)
     }
 
+    /// For a tool whose hooks differ between an install and an upgrade.
+    fn stage_when(&self, manifest: &Manifest, _is_installed: bool) -> Stage {
+        self.stage(manifest)
+    }
+
     /// It gets no further than this stage while the object's kind is not served. `is_defined_beside` says that the
     /// same delivery brings the definition.
     fn needs_kind_at(&self, manifest: &Manifest, _is_defined_beside: bool) -> Stage {

@@ -332,6 +332,17 @@ cases:
   - name: a bad hook fails the upgrade
     change: {charts/cache/Chart.yaml: *bump, charts/cache/templates/flush.yaml: *badHook}
     findings: ["charts/cache/templates/flush.yaml:4 spec.template.spec.restartPolicy REQUIRED"]
+  # Model-labelled.
+  - name: an upgrade's hook has the chart's new account, though an install would run it first
+    change:
+      charts/cache/Chart.yaml: *bump
+      charts/cache/templates/account.yaml: |
+        {apiVersion: v1, kind: ServiceAccount, metadata: {name: flush}}
+      charts/cache/templates/flush.yaml: |
+        apiVersion: batch/v1
+        kind: Job
+        metadata: {name: flush, annotations: {helm.sh/hook: "pre-install,post-upgrade"}}
+        spec: {template: {spec: {serviceAccountName: flush, restartPolicy: Never, containers: [{name: flush, image: "cache:1"}]}}}
   - name: a test that is filtered out is not sent
     base: {charts/cache/templates/tests/ping.yaml: *badTest}
     change: {clusters/prod/cache.yaml: ["interval: 1h", "interval: 1h\n  test: {enable: true, filters: [{name: ping, exclude: true}]}"]}

@@ -24,7 +24,8 @@ pub fn findings(snapshot: &str, flags: &str, manifest: &str) -> Vec<String> {
     let [verdict] = report["verdicts"].as_array().unwrap().as_slice() else { panic!("{report}") };
     let all = ["errors", "warnings"].into_iter().flat_map(|list| verdict[list].as_array().into_iter().flatten());
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    all.map(|it| format!("{}{} {}", text(&it["plugin"]), text(&it["code"]), text(&it["field"])).trim().into()).collect()
+    all.map(|it| format!("{} {}", text(it.get("code").unwrap_or(&it["plugin"])), text(&it["field"])).trim().into())
+        .collect()
 }
 
 #[test]
@@ -60,7 +61,7 @@ fn each_sample_gives_its_clusters_verdicts() {
         (volume("secret: {secretName: db-password, items: [{key: any, path: a}]}"), &[]),
         (volume("secret: {secretName: absent}"), &["missing-reference spec.volumes[0].secret.secretName"]),
         // The cluster's Deployment has two replicas, and the quota room for one more.
-        (deployment("web", 3), &["ResourceQuotano-room-for-surge spec.strategy.rollingUpdate.maxSurge"]),
+        (deployment("web", 3), &["no-room-for-surge spec.strategy.rollingUpdate.maxSurge"]),
         (deployment("web", 4), &[short_of_cpu]),
         (deployment("other", 2), &[short_of_cpu]),
     ];

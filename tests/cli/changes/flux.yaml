@@ -83,8 +83,8 @@ cases:
       apps/service.yaml: |
         {apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 80}]}}
     findings:
-      - apps/service.yaml:1 metadata.name INVALID
-      - apps/web.yaml:4 metadata.name name-not-dns-label
+      - clusters/prod/apps.yaml:10 metadata.name INVALID
+      - clusters/prod/apps.yaml:10 metadata.name name-not-dns-label
   - name: ignoreMissingComponents passes over a component that is not there
     change:
       clusters/prod/apps.yaml: ["prune: true", "prune: true\n  components: [../tls]\n  ignoreMissingComponents: true"]

@@ -43,6 +43,6 @@ fn a_template_that_reads_more_than_was_kept_is_not_evaluated() {
     let changed = snapshot_with(HOST_IS_TAKEN).replace("other.spec.rules[_].host", "other.spec.tls[_].hosts[_]");
     let of_secrets = snapshot_with(r#"data.inventory.namespace[_].v1.Secret[_].data; msg := "it has data""#);
     for snapshot in [changed, of_secrets] {
-        assert_eq!(findings(&snapshot, "", &second), ["Gatekeeperunevaluated-rule"]);
+        assert_eq!(findings(&snapshot, "", &second), ["unevaluated-rule"]);
     }
 }

@@ -48,6 +48,8 @@ pub fn of_kyverno() {
     without_network(KYVERNO, || {
         let policy = |check: &Value| {
             let mut spec = cel_of(check);
+            // The service is started with a Deployment that must pass.
+            spec["autogen"] = json!({"podControllers": {"controllers": []}});
             spec["validationActions"] = json!(["Deny"]);
             spec["matchConstraints"] = json!({"resourceRules": [{"apiGroups": [""], "apiVersions": ["v1"], "resources": ["pods"], "operations": ["CREATE"]}]});
             vec![
